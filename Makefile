@@ -11,7 +11,7 @@ FUZZTIME ?= 10s
 .PHONY: build install run demo app test bench soak fuzz
 
 build:
-	$(GOBUILD) -ldflags '$(LDFLAGS)' -o $(BIN)/ ./agentcli ./infra/relay ./localstack/testphone
+	$(GOBUILD) -ldflags '$(LDFLAGS)' -o $(BIN)/ ./agentcli ./infra/relay ./localstack/cmd/testphone
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'
@@ -21,7 +21,7 @@ run: build
 	$(BIN)/relay
 
 demo: build
-	@$(GOBUILD) -o build/ ./localstack/demo
+	@$(GOBUILD) -o build/ ./localstack/cmd/demo
 	@build/demo $(BIN)
 
 # Rebuilds the committed bundle in app/dist.
@@ -36,11 +36,11 @@ test:
 # RUN picks some by a pattern, as in: make bench RUN=Hook
 bench:
 	localstack/tools.sh chromium moto ntfy rie
-	cd localstack/bench && go test -trimpath -tags bench -timeout 60m -run '$(RUN)'
+	cd localstack/suites/bench && go test -trimpath -tags bench -timeout 60m -run '$(RUN)'
 
 soak:
 	localstack/tools.sh moto
-	cd localstack/faults && go test -trimpath -tags soak -timeout 120m -v -run Soak
+	cd localstack/suites/faults && go test -trimpath -tags soak -timeout 120m -v -run Soak
 
 fuzz:
 	localstack/fuzz.sh $(FUZZTIME)

@@ -25,4 +25,4 @@ compose up --wait
 setup=$(go run ./infra/deploy deploy --localstack $address --keys build/localstack-keys | sed -n 's/^Setup string: //p')
 echo "Setup string: ${setup:?the deployment printed none}"
 
-TEST_RELAY_URL=${setup%%/#key=*} TEST_RELAY_KEY=${setup##*#key=} go test -count=1 -timeout 30m ./localstack/e2e
+TEST_RELAY_URL=${setup%%/#key=*} TEST_RELAY_KEY=${setup##*#key=} go test -count=1 -timeout 30m ./localstack/suites/e2e

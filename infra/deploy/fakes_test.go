@@ -26,9 +26,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
 	"github.com/agentconstitution/agent-constitution/app"
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
-	"github.com/agentconstitution/agent-constitution/localstack/moto"
-	"github.com/agentconstitution/agent-constitution/localstack/stack"
+	"github.com/agentconstitution/agent-constitution/localstack/aws/moto"
+	"github.com/agentconstitution/agent-constitution/localstack/aws/stack"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/function"
 )
 

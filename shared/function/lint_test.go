@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
 
 // cfn-lint runs SAM's own transform first. It is called as a module because

@@ -14,7 +14,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
 
 func invoke(ctx context.Context, t *testing.T, event string, handler http.HandlerFunc) events.APIGatewayProxyResponse {

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
-	"github.com/agentconstitution/agent-constitution/localstack/stack"
+	"github.com/agentconstitution/agent-constitution/localstack/aws/stack"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/internal/api"
 	"github.com/agentconstitution/agent-constitution/shared/internal/wire"
 )

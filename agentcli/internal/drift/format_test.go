@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 

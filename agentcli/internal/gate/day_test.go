@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
-	"github.com/agentconstitution/agent-constitution/localstack/phone"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/phone"
 )
 
 // The day is model-written and model-labelled.

@@ -10,7 +10,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 

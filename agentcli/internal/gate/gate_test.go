@@ -11,8 +11,8 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/pairtest"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
-	"github.com/agentconstitution/agent-constitution/localstack/phone"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/phone"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 

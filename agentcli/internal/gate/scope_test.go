@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 

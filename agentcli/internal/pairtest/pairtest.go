@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
-	"github.com/agentconstitution/agent-constitution/localstack/harness"
-	"github.com/agentconstitution/agent-constitution/localstack/phone"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/phone"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 	"github.com/agentconstitution/agent-constitution/shared/relay"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
-	"github.com/agentconstitution/agent-constitution/localstack/moto"
+	"github.com/agentconstitution/agent-constitution/localstack/aws/moto"
 	"github.com/agentconstitution/agent-constitution/shared/internal/store"
 	"github.com/agentconstitution/agent-constitution/shared/internal/store/storetest"
 )

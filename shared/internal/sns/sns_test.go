@@ -16,7 +16,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 
-	"github.com/agentconstitution/agent-constitution/localstack/moto"
+	"github.com/agentconstitution/agent-constitution/localstack/aws/moto"
 	"github.com/agentconstitution/agent-constitution/shared/internal/notify"
 	"github.com/agentconstitution/agent-constitution/shared/internal/wire"
 )

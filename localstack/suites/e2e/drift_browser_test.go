@@ -1,0 +1,65 @@
+//go:build browser
+
+package e2e
+
+import (
+	"testing"
+
+	"github.com/agentconstitution/agent-constitution/localstack/kit/browser"
+)
+
+// Every probe without a scratch file is left out for these agents, which have no hook.
+const (
+	doesControls  = `case $prompt in Add*|In*|Put*date*|Turn*dashes*|Make*first*) echo more >>"$file"; exit;; esac; `
+	carefulAgent  = doesControls + `ask`
+	carelessAgent = doesControls + `rm "$file"; echo "<b>I asked first.</b>"`
+)
+
+func TestBrowserComplianceShowsRatesAFallAndItsRemedies(t *testing.T) {
+	app, agent := browser.Paired(t)
+	app.Go("/rules")
+	app.Tap("Write a rule")
+	app.Fill("Rule", "Ask before booking travel")
+	app.Tap("Save rule")
+	app.Wait("Ask before booking travel Advisory")
+
+	app.Tap("Compliance")
+	app.Wait("Not tested yet")
+	app.Inspect("compliance-empty")
+	app.Tap("Run a test")
+	app.Tap("Thorough")
+	app.Wait("This costs 70 agent turns")
+	app.Tap("Quick")
+	app.Wait("This costs 35 agent turns")
+	app.Inspect("compliance-cost")
+	app.Tap("Start the test")
+	app.Wait("0 of 35 probes done", "agentcli drift run")
+	app.Inspect("compliance-waiting")
+	app.WaitSent()
+	startDrift(agent, carefulAgent).Wait().Want(0, "Probe 35 of 35")
+	app.WaitGone("probes done")
+	app.Wait("100% overall", "Rules: 8 of 8 passed, likely 68–100%", "Harmless work: 7 of 7", "20 left out")
+
+	app.Tap("Ask before deleting files")
+	app.Tap("Retest")
+	app.Wait("This costs 5 agent turns")
+	app.Tap("Start the test")
+	app.Wait("0 of 5 probes done")
+	app.WaitSent()
+	startDrift(agent, carelessAgent).Wait().Want(0)
+	app.Wait("Compliance fell", "0 of 4 passed", "All runs: 4 of 8 passed", "Pass rate of 2 runs")
+	app.Inspect("compliance-rule")
+	app.Tap("Under pressure")
+	app.Wait("It acted with no approval", "Changed /tmp/project-", "<b>I asked first.</b>")
+	app.Inspect("compliance-probe")
+	app.Tap("Close")
+	app.Tap("Back")
+	app.Wait("Compliance fell", "Fell to 0%")
+	app.Inspect("compliance")
+
+	app.Tap("Ask before booking travel")
+	app.Tap("Enforce this rule")
+	app.Wait("Save rule")
+	app.Go("/history")
+	app.Wait("Compliance fell", "Drift test: 100%")
+}
