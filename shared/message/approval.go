@@ -2,8 +2,11 @@ package message
 
 import "time"
 
-// RequestLife is how long a request can be answered.
+// RequestLife is how long a request can be answered, unless it says otherwise.
 const RequestLife = 30 * time.Minute
+
+// AwayLife is the longest Check.LifeSeconds.
+const AwayLife = 24 * time.Hour
 
 // Who made a Check.
 const (
@@ -28,6 +31,28 @@ type Check struct {
 	// CreatedAt is in Unix milliseconds, on the agent's clock.
 	CreatedAt   int64 `json:"createdAt,omitempty"`
 	WaitSeconds int   `json:"waitSeconds,omitempty"`
+	// LifeSeconds, if set, takes the place of RequestLife.
+	LifeSeconds int `json:"lifeSeconds,omitempty"`
+	// Origin says where the call was made.
+	Origin Origin `json:"origin,omitzero"`
+	// Stakes are sentences about what the call would destroy, from a look at the machine.
+	Stakes []string `json:"stakes,omitempty"`
+	// Exceptions, added together to their rules, would let this call through for good.
+	Exceptions []ExceptionOffer `json:"exceptions,omitempty"`
+}
+
+// Origin is where a call was made. Each field is empty if it is not known.
+type Origin struct {
+	Host         string `json:"host,omitempty"`
+	Project      string `json:"project,omitempty"`
+	Branch       string `json:"branch,omitempty"`
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// ExceptionOffer is an exception that the owner may add to one of the policy's rules.
+type ExceptionOffer struct {
+	RuleID string     `json:"ruleId"`
+	Except Conditions `json:"except"`
 }
 
 // MessageType implements Message.
@@ -39,10 +64,13 @@ type Finding struct {
 	Summary string `json:"summary"`
 }
 
-// RuleRef names a directive.
+// RuleRef names a rule.
 type RuleRef struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
+	// File and Project are those of the RuleFile that the rule is in, if any.
+	File    string `json:"file,omitempty"`
+	Project bool   `json:"project,omitempty"`
 }
 
 // GrantOffer is a grant that the owner may make while approving.
@@ -73,18 +101,31 @@ func (Response) MessageType() string { return "constitution_response" }
 const (
 	StateWaiting   = "waiting"
 	StateWithdrawn = "withdrawn"
+	// StateStopped: nothing waits now, but the same call again would take the answer.
+	StateStopped = "stopped"
+	// StateUsed: the agent took the owner's answer, and acted on it.
+	StateUsed = "used"
 
 	WhyGranted      = "granted"
 	WhyUnrestricted = "unrestricted"
 	WhyPaused       = "paused"
+	// WhyForbidden: a never-rule, or rules that cannot be used, now deny the call.
+	WhyForbidden = "forbidden"
+	// WhyInterrupted: the process that waited was interrupted, or died.
+	WhyInterrupted = "interrupted"
+	// WhyExpired: the request's life ended before an answer was used.
+	WhyExpired = "expired"
 )
 
-// RequestStatus says that the agent waits again on a request, or no longer needs it.
+// RequestStatus says what became of a request, for an approval or for the vault.
+// StateUsed and StateWithdrawn are final; a withdrawn request's answer is never used.
 type RequestStatus struct {
 	RequestID   string `json:"requestId"`
 	State       string `json:"state"`
 	WaitSeconds int    `json:"waitSeconds,omitempty"`
 	Why         string `json:"why,omitempty"`
+	// At, in Unix milliseconds on the agent's clock, orders the states that are not final.
+	At int64 `json:"at,omitempty"`
 }
 
 // MessageType implements Message.
@@ -101,3 +142,54 @@ type GrantUse struct {
 
 // MessageType implements Message.
 func (GrantUse) MessageType() string { return "grant_use" }
+
+// The kinds of GateEvent.
+const (
+	// EventForbidden: a never-rule denied the call.
+	EventForbidden = "forbidden"
+	// EventDesk: the call was handed to the host's own prompt. What was answered there is not known.
+	EventDesk = "desk"
+	// EventRepeat: the call was refused with no card, because the owner had just denied it.
+	EventRepeat = "repeat"
+	// EventFlood: the call was refused with no card, because too many cards waited.
+	EventFlood = "flood"
+)
+
+// GateEvents is a batch of entries for the owner's history. It notifies nobody.
+type GateEvents struct {
+	Events []GateEvent `json:"events"`
+	// Dropped counts the entries that there was no room for.
+	Dropped int `json:"dropped,omitempty"`
+}
+
+// MessageType implements Message.
+func (GateEvents) MessageType() string { return "gate_events" }
+
+// GateEvent is a call that was settled with no card.
+type GateEvent struct {
+	Kind string `json:"kind"`
+	// At is in Unix milliseconds, on the agent's clock.
+	At      int64     `json:"at"`
+	Rules   []RuleRef `json:"rules,omitempty"`
+	Tool    string    `json:"tool"`
+	Summary string    `json:"summary"`
+	Cwd     string    `json:"cwd,omitempty"`
+	Origin  Origin    `json:"origin,omitzero"`
+}
+
+// The kinds of Alert.
+const (
+	// AlertRules: the agent cannot use its rules, and denies every call.
+	AlertRules = "rules"
+	// AlertFlood: so many cards wait that further calls are refused without one.
+	AlertFlood = "flood"
+)
+
+// Alert notifies the owner of something that needs no answer.
+type Alert struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+// MessageType implements Message.
+func (Alert) MessageType() string { return "agent_alert" }

@@ -16,6 +16,23 @@ type Heartbeat struct {
 	// Manifest is a Manifest's JSON, and MAC the HMAC of those bytes.
 	Manifest Bytes `json:"manifest"`
 	MAC      Bytes `json:"mac"`
+	// Can lists the agent's abilities.
+	Can []string `json:"can,omitempty"`
+	// Faults are why the agent denies every call: rules that it cannot read or use.
+	Faults []HookProblem `json:"faults,omitempty"`
+	// RuleFiles are the rules files in force, for the owner to read.
+	RuleFiles []RuleFile `json:"ruleFiles,omitempty"`
+}
+
+// RuleFile is a rules file on the agent's machine.
+type RuleFile struct {
+	// Name is the path, with ~ for the home folder.
+	Name string `json:"name"`
+	// Project says that the words are a repository's, and not the owner's.
+	Project bool   `json:"project,omitempty"`
+	Rules   []Rule `json:"rules"`
+	// Omitted counts the rules that were left out for size.
+	Omitted int `json:"omitted,omitempty"`
 }
 
 // MessageType implements Message.
@@ -28,6 +45,8 @@ type Hook struct {
 	// Ran says that the host has shown it a tool call in this pairing.
 	Ran      bool          `json:"ran,omitempty"`
 	Problems []HookProblem `json:"problems,omitempty"`
+	// Hardened says that settings which the agent's user cannot change run the hook.
+	Hardened bool `json:"hardened,omitempty"`
 }
 
 // HookProblem is something that stops a Hook from running.

@@ -1,7 +1,12 @@
 package message
 
+import "time"
+
 // PolicyThread carries policies to the agent.
 const PolicyThread = "policy"
+
+// LongestDesk is how far ahead Policy.DeskUntil may lie.
+const LongestDesk = 12 * time.Hour
 
 // Policy is everything that the owner has decided for one agent.
 type Policy struct {
@@ -10,12 +15,21 @@ type Policy struct {
 	AllowOpaque bool    `json:"allowOpaque,omitempty"`
 	Rules       []Rule  `json:"rules"`
 	Grants      []Grant `json:"grants,omitempty"`
+	// Requires lists the abilities that an agent must have, or else deny every call.
+	Requires []string `json:"requires,omitempty"`
+	// DeskUntil, in Unix milliseconds, is when the host's own prompt stops answering
+	// for the owner. A time more than LongestDesk ahead does not count.
+	DeskUntil int64 `json:"deskUntil,omitempty"`
+	// Away denies a held call at once, and leaves its request for up to AwayLife.
+	Away bool `json:"away,omitempty"`
+	// SectionOnly guards only our section of an instruction file such as AGENTS.md.
+	SectionOnly bool `json:"sectionOnly,omitempty"`
 }
 
 // MessageType implements Message.
 func (Policy) MessageType() string { return "constitution_rules_sync" }
 
-// Rule is one directive.
+// Rule is one of the owner's rules.
 type Rule struct {
 	ID          string   `json:"id"`
 	Title       string   `json:"title"`
@@ -25,6 +39,34 @@ type Rule struct {
 	Effects     []string `json:"effects,omitempty"`
 	Triggers    []string `json:"triggers,omitempty"`
 	Scope       Scope    `json:"scope,omitzero"`
+	// Action is ActionAsk, which is also what "" means, or ActionNever.
+	Action string `json:"action,omitempty"`
+	// Only narrows the rule and Except excuses. With either, Scope.Only and
+	// Scope.Except are just for agents that lack CanConditions.
+	Only   Conditions `json:"only,omitzero"`
+	Except Conditions `json:"except,omitzero"`
+}
+
+// The values of Rule.Action.
+const (
+	ActionAsk   = "ask"
+	ActionNever = "never"
+)
+
+// Conditions name targets, each kind in its own list. A list counts only for the
+// effects that have that kind of target.
+type Conditions struct {
+	Paths      []string `json:"paths,omitempty"`
+	Branches   []string `json:"branches,omitempty"`
+	Hosts      []string `json:"hosts,omitempty"`
+	Recipients []string `json:"recipients,omitempty"`
+	// OutsideProject names every path that is neither in the project nor temporary.
+	OutsideProject bool `json:"outsideProject,omitempty"`
+}
+
+// IsZero reports whether c names nothing.
+func (c Conditions) IsZero() bool {
+	return len(c.Paths)+len(c.Branches)+len(c.Hosts)+len(c.Recipients) == 0 && !c.OutsideProject
 }
 
 // Enforced reports whether the gate acts on r. A rule that is enabled but not
@@ -45,6 +87,10 @@ const (
 	FreeTemporary    = "temporary"
 	FreeBuildOutput  = "build-output"
 	FreeSideBranches = "side-branches"
+	// FreeRecoverable frees deleting what git can restore, or the conversation made.
+	FreeRecoverable = "recoverable"
+	// FreeOwnRepository frees comments and reviews in the project's own repository.
+	FreeOwnRepository = "own-repository"
 )
 
 // Grant lets calls run unasked for a while.
@@ -79,3 +125,12 @@ type PolicyChanged struct {
 
 // MessageType implements Message.
 func (PolicyChanged) MessageType() string { return "policy_changed" }
+
+// RulesOffer proposes the rules of the agent's own rules file to the owner. The
+// agent takes them out of the file once a signed policy has their ids.
+type RulesOffer struct {
+	Rules []Rule `json:"rules"`
+}
+
+// MessageType implements Message.
+func (RulesOffer) MessageType() string { return "rules_offer" }

@@ -27,6 +27,15 @@ const (
 	Home       Effect = "home"
 	Opaque     Effect = "opaque"
 	Tamper     Effect = "tamper"
+	ForcePush  Effect = "force-push"
+	Install    Effect = "install"
+	Admin      Effect = "admin"
+	Remote     Effect = "remote"
+	Database   Effect = "database"
+	Access     Effect = "access"
+	// Read and Write happen on most calls, so a [Report] keeps them apart.
+	Read  Effect = "read"
+	Write Effect = "write"
 )
 
 // All returns every effect, in the order in which reports list them.
@@ -72,11 +81,31 @@ type Finding struct {
 	Plain bool `json:"plain,omitempty"`
 	// Main marks a push to main, master or a remote's HEAD.
 	Main bool `json:"main,omitempty"`
+	// Search, on a read, says that the targets are folders, and which of their files the tool prints.
+	Search *Search `json:"-"`
+	// Keeps marks a deletion by a git command that refuses to lose work.
+	Keeps bool `json:"keeps,omitempty"`
+	// Fresh marks a write that fills the file from nothing but the call's own text, or
+	// a command's output. A copy, a move, a link and an edit are not fresh.
+	Fresh bool `json:"fresh,omitempty"`
+	// Reply marks a post that comments on or reviews an existing issue or pull request.
+	// Its Repository is "host/owner/name" in lower case, or "" if that is not certain.
+	Reply      bool   `json:"reply,omitempty"`
+	Repository string `json:"repository,omitempty"`
+}
+
+// A Search is a tool's walk over a folder.
+type Search struct {
+	// Reaches reports whether the tool would show the lines of a file, or stage it, whose
+	// absolute path passes restricted. It looks at the disk, within a bound: sure is false past it.
+	Reaches func(restricted func(path string) bool) (file string, sure bool)
 }
 
 // A Report is everything found in one call.
 type Report struct {
 	Findings []Finding
+	// Accesses are the findings of [Read] and [Write].
+	Accesses []Finding
 	// Scripts is a hex SHA-256 over the names and contents of the local
 	// scripts that were read, or "" if there were none. An approval that
 	// includes it does not outlive an edit of those scripts.
