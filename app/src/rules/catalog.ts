@@ -9,7 +9,7 @@ export const effects = catalog.effects.flatMap(({ category, trigger, hints, ...e
   category && trigger && hints ? [{ ...effect, category, trigger, hints }] : [],
 );
 
-export const templates: Directive[] = catalog.templates.map(parseDirective);
+export const templates: Directive[] = catalog.templates.slice(0, 15).map(parseDirective);
 
 export const effectLabel = (id: string) => catalog.effects.find((effect) => effect.id === id)?.label ?? id;
 

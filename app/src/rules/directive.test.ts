@@ -26,6 +26,7 @@ test("there are 15 enforced templates in 6 categories, and every effect has one"
     smartHome: 3,
     development: 2,
     data: 2,
+    system: 0,
   });
   assert.equal(new Set(templates.map(({ id }) => id)).size, 15);
   assert.ok(templates.every(isEnforced));
@@ -68,7 +69,7 @@ test("the description names what the rule is about", () => {
 });
 
 test("a new rule gets the quiet defaults, unless it says any or every", () => {
-  assert.deepEqual(written("Ask before deleting").scope.free, ["temporary", "build-output"]);
+  assert.deepEqual(written("Ask before deleting").scope.free, ["temporary", "build-output", "recoverable"]);
   assert.deepEqual(written("Ask before every push").scope.free, []);
 });
 

@@ -36,6 +36,18 @@ export const EXEMPTIONS = [
     label: "Allow pushes to side branches",
     detail: "Never forced, never to main",
   },
+  {
+    id: "recoverable",
+    effect: "delete",
+    label: "Allow deleting what can be restored",
+    detail: "Up to 20 committed files, and what the conversation made",
+  },
+  {
+    id: "own-repository",
+    effect: "post",
+    label: "Allow replies in the project's own repository",
+    detail: "Comments and reviews, not new issues or pull requests",
+  },
 ];
 
 export function startDraft(directive?: Directive, enforce = false): Draft {

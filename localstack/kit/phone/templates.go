@@ -7,8 +7,16 @@ import (
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
-// Templates returns the app's directive templates, all enabled.
+// firstTemplates is how many templates `testphone rules --templates` sends.
+const firstTemplates = 15
+
+// Templates returns the app's first 15 templates, all enabled.
 func Templates() []message.Rule {
+	return AllTemplates()[:firstTemplates:firstTemplates]
+}
+
+// AllTemplates returns every template of the app, all enabled.
+func AllTemplates() []message.Rule {
 	var catalog struct {
 		Templates []message.Rule `json:"templates"`
 	}
