@@ -28,6 +28,8 @@ type Env struct {
 	// Secrets is the absolute path of the credentials. It is protected, and
 	// reading it, also by a glob or with its folder, is [Tamper] too.
 	Secrets string
+	// Hooks describes every host, whether or not it is the caller.
+	Hooks []Hooks
 
 	// ReadFile returns a regular file's first MaxCommand+1 bytes.
 	ReadFile func(path string) ([]byte, error)
