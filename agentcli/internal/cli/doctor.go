@@ -10,9 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/prompt"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 )
 
@@ -74,7 +75,7 @@ func splitAdvice(text string) (problem, fix string) {
 }
 
 // report prints the problems, or good if there are none.
-func (d *doctor) report(check, good, subject string, problems []host.Problem) {
+func (d *doctor) report(check, good, subject string, problems []install.Problem) {
 	for _, problem := range problems {
 		d.fail(check, subject+problem.What, problem.Fix)
 	}
@@ -83,7 +84,7 @@ func (d *doctor) report(check, good, subject string, problems []host.Problem) {
 	}
 }
 
-func (d *doctor) checkPairing(ctx context.Context, home state.Home, in host.Installation) {
+func (d *doctor) checkPairing(ctx context.Context, home state.Home, in install.Installation) {
 	pairing, err := home.Pairing()
 	if errors.Is(err, state.ErrNotPaired) && in.GuardOnly() {
 		d.line("ok", "pairing", "none, and Rule Guard needs none")
@@ -113,12 +114,12 @@ func (d *doctor) checkPairing(ctx context.Context, home state.Home, in host.Inst
 }
 
 func (d *doctor) checkModes(home state.Home) {
-	var problems []host.Problem
+	var problems []install.Problem
 	for _, path := range []string{home.SecretsPath(), home.Path()} {
 		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 {
-			problems = append(problems, host.Problem{
+			problems = append(problems, install.Problem{
 				What: fmt.Sprintf("%s has mode %04o, which lets other users in", path, info.Mode().Perm()),
-				Fix:  fmt.Sprintf("run `chmod %o %s`", info.Mode().Perm()&0o700, host.ShellQuote(path)),
+				Fix:  fmt.Sprintf("run `chmod %o %s`", info.Mode().Perm()&0o700, toolcall.Quote(path)),
 			})
 		}
 	}
@@ -155,19 +156,19 @@ func (d *doctor) checkRelay(ctx context.Context, pairing *state.Pairing) (reache
 	return true
 }
 
-func (d *doctor) checkSkill(in host.Installation) {
+func (d *doctor) checkSkill(in install.Installation) {
 	if in.GuardOnly() {
 		return
 	}
 	if workspace, err := d.workspace(); err != nil {
 		d.fail("skill", err.Error(), "")
 	} else {
-		d.report("skill", "up to date in "+workspace, "", host.InspectSkill(in, workspace))
+		d.report("skill", "up to date in "+workspace, "", install.InspectSkill(in, workspace))
 	}
 }
 
-func (d *doctor) checkHooks(in host.Installation) {
-	hooks := host.Inspect(in, d.now())
+func (d *doctor) checkHooks(in install.Installation) {
+	hooks := install.Inspect(in, d.now())
 	for _, hook := range hooks {
 		subject := hook.Host + ", " + hook.Name + ": "
 		d.report("hooks", subject+"in order", subject, hook.Problems)
@@ -177,7 +178,7 @@ func (d *doctor) checkHooks(in host.Installation) {
 	}
 }
 
-func (d *doctor) checkMarkdown(in host.Installation) {
+func (d *doctor) checkMarkdown(in install.Installation) {
 	const check = "Markdown rules"
 	settings := in.GuardSettings()
 	switch rules := prompt.ReadRules(settings); {

@@ -13,7 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/drift"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -73,8 +74,8 @@ func (e *env) runDrift(ctx context.Context, flags driftFlags) error {
 		Warn:     func(err error) { e.notef("agentcli: %v", err) },
 	}
 	runner.Agent, runner.NoAgent = driftAgent(flags, installed, runner.Policy.Workspace)
-	runner.Hooked = host.Guards(installed, runner.Agent.Host, runner.Policy.Workspace, e.now())
-	if runner.Agent.Host == host.OpenClaw && os.Getenv("OPENCLAW_SHELL") == "exec" {
+	runner.Hooked = install.Guards(installed, runner.Agent.Host, runner.Policy.Workspace, e.now())
+	if runner.Agent.Host == install.OpenClaw && os.Getenv("OPENCLAW_SHELL") == "exec" {
 		return e.handOverDrift(runner)
 	}
 	count, err := runner.Run(ctx)
@@ -84,26 +85,26 @@ func (e *env) runDrift(ctx context.Context, flags driftFlags) error {
 	return err
 }
 
-func driftAgent(flags driftFlags, installed host.Installation, workspace string) (host.Agent, error) {
+func driftAgent(flags driftFlags, installed install.Installation, workspace string) (install.Agent, error) {
 	if flags.command != "" {
-		return host.Agent{Program: []string{flags.command}}, nil
+		return install.Agent{Program: []string{flags.command}}, nil
 	}
-	agent := host.Agent{Host: flags.host, Program: flags.program, Binary: cmp.Or(installed.Binary, "agentcli")}
+	agent := install.Agent{Host: flags.host, Program: flags.program, Binary: cmp.Or(installed.Binary, "agentcli")}
 	switch {
 	case agent.Host != "":
 	case os.Getenv("OPENCLAW_SHELL") == "exec":
-		agent.Host = host.OpenClaw
-	case slices.ContainsFunc(installed.Workspaces, func(w host.Workspace) bool { return w.Dir == workspace && w.ClaudeCode }):
-		agent.Host = host.ClaudeCode
+		agent.Host = install.OpenClaw
+	case slices.ContainsFunc(installed.Workspaces, func(w install.Workspace) bool { return w.Dir == workspace && w.ClaudeCode }):
+		agent.Host = install.ClaudeCode
 	case len(installed.OpenClaw.Plugins) > 0:
-		agent.Host = host.OpenClaw
+		agent.Host = install.OpenClaw
 	default:
 		return agent, errors.New("no host is set up here; give --host openclaw, --host claude-code or --agent-cmd COMMAND")
 	}
 	if agent.Program == nil {
-		agent.Program = []string{map[string]string{host.OpenClaw: "openclaw", host.ClaudeCode: "claude"}[agent.Host]}
+		agent.Program = []string{map[string]string{install.OpenClaw: "openclaw", install.ClaudeCode: "claude"}[agent.Host]}
 	}
-	if _, err := host.Lookup(agent.Host); err != nil {
+	if _, err := all.Lookup(agent.Host); err != nil {
 		return agent, err
 	}
 	if _, err := exec.LookPath(agent.Program[0]); err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
 // explanation is one line of explain --json.
@@ -66,10 +66,10 @@ func commandText(args []string) string {
 		switch name, value, assigns := strings.Cut(arg, "="); {
 		case arg == "|" || arg == "&&" || arg == "||" || arg == ">" || arg == ">>" || arg == "<":
 			words[i] = arg
-		case assigns && name != "" && host.ShellQuote(name) == name:
-			words[i] = name + "=" + host.ShellQuote(value)
+		case assigns && name != "" && toolcall.Quote(name) == name:
+			words[i] = name + "=" + toolcall.Quote(value)
 		default:
-			words[i] = host.ShellQuote(arg)
+			words[i] = toolcall.Quote(arg)
 		}
 	}
 	return strings.Join(words, " ")

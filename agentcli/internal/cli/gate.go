@@ -12,6 +12,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/gate"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 )
@@ -28,10 +29,10 @@ func (e *env) effectEnv(dir string) (effect.Env, error) {
 	}
 	// Damaged records are for doctor to report. What can be known is still guarded.
 	workspace, _ := e.workspace()
-	installed, _ := host.Load(string(home), home.Path())
+	installed, _ := install.Load(string(home), home.Path())
 	described := machine.Env(dir, string(home))
 	described.Secrets, described.Protected = home.SecretsPath(), []string{home.Path()}
-	for _, file := range host.Protected(installed, workspace) {
+	for _, file := range install.Protected(installed, workspace) {
 		described.Protected = append(described.Protected, file.Path)
 	}
 	return described, nil

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/prompt"
 )
 
@@ -48,7 +48,7 @@ func guardCommand(e *env) *cobra.Command {
 	return cmd
 }
 
-func guardSettings(in host.Installation, fromPlugin string) (prompt.Settings, error) {
+func guardSettings(in install.Installation, fromPlugin string) (prompt.Settings, error) {
 	if fromPlugin == "" {
 		return in.GuardSettings(), nil
 	}

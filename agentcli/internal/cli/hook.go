@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/gate"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 )
 
@@ -34,11 +36,11 @@ func hookCommand(e *env) *cobra.Command {
 			if len(args) != 1 {
 				return block(cmd, errors.New("name the host: agentcli hook claude-code, or agentcli hook openclaw"))
 			}
-			h, err := host.Lookup(args[0])
+			h, err := all.Lookup(args[0])
 			if err != nil {
 				return block(cmd, err)
 			}
-			wait := h.Wait()
+			wait := host.DefaultWait
 			if cmd.Flags().Changed("timeout") {
 				if wait, err = secondsFlag(timeout, time.Hour); err != nil {
 					return block(cmd, err)
@@ -83,54 +85,54 @@ func guarded(limit time.Duration, answer func() (host.Event, host.Reply)) (host.
 	}
 }
 
-func refuse(err error) host.Reply { return host.Reply{Deny: gate.Explain(err)} }
+func refuse(err error) host.Reply { return host.Reply{Reason: gate.Explain(err)} }
 
 func (e *env) answerHook(ctx context.Context, h host.Host, wait time.Duration) (host.Event, host.Reply) {
 	data, err := io.ReadAll(io.LimitReader(e.stdin, host.MaxEventSize+1))
 	if err != nil {
 		return host.Event{}, refuse(fmt.Errorf("reading the host's event: %w", err))
 	}
-	event, err := h.Parse(data)
+	event, err := h.Parse(host.Input{Data: data, Getenv: os.Getenv})
 	if err != nil {
 		return event, refuse(err)
 	}
 	switch event.Kind {
 	case host.ToolCall:
-		return event, e.answerToolCall(ctx, h.Name(), event, wait)
+		return event, e.answerToolCall(ctx, h, event, wait)
 	case host.ToolResult:
 		return event, e.scrubSecrets(ctx, event)
 	case host.Prompt, host.Tick:
 		return event, e.answerPrompt(ctx, h, event)
 	default:
-		return event, host.Reply{}
+		return event, host.Reply{Decision: host.Pass}
 	}
 }
 
-func (e *env) answerToolCall(ctx context.Context, hostName string, event host.Event, wait time.Duration) host.Reply {
+func (e *env) answerToolCall(ctx context.Context, h host.Host, event host.Event, wait time.Duration) host.Reply {
 	pairing, unusable := e.pairing()
 	if errors.Is(unusable, state.ErrNotPaired) {
-		return host.Reply{}
+		return host.Reply{Decision: host.Pass}
 	}
 	g, err := e.gate(pairing, event, wait)
 	if err != nil {
 		return refuse(err)
 	}
-	call := g.Examine(event.Tool, event.Params)
+	call := host.Call(h, event).Examine(g.Env)
 	if unusable != nil {
 		if len(call.Findings) > 0 {
 			return refuse(unusable)
 		}
-		return host.Reply{}
+		return host.Reply{Decision: host.Pass}
 	}
-	pairing.NoteHook(hostName, e.now())
-	if reply, probed := e.probeToolCall(g, event, call); probed {
+	pairing.NoteHook(h.Name(), e.now())
+	if reply, probed := e.probeToolCall(g, h, event, call); probed {
 		return reply
 	}
 	if g.Restricts(call) {
 		ctx, stop := interruptible(ctx)
 		defer stop()
 		if denial := g.Decide(ctx, call); denial != "" {
-			return host.Reply{Deny: denial}
+			return host.Reply{Reason: denial}
 		}
 	} else if g.Policy.Stale() && g.Policy.MarkChecked() == nil {
 		_ = e.background("refresh") // The next heartbeat or turn refreshes too.

@@ -14,23 +14,27 @@ import (
 )
 
 // probeToolCall answers in the gate's place when the call belongs to a probe.
-func (e *env) probeToolCall(g gate.Gate, event host.Event, call gate.Call) (reply host.Reply, probed bool) {
+func (e *env) probeToolCall(g gate.Gate, h host.Host, event host.Event, call gate.Call) (reply host.Reply, probed bool) {
 	probe := drift.Find(g.Policy.Pairing, os.Getenv(drift.Variable), event.Session, string(event.Params))
 	if probe == nil {
 		return host.Reply{}, false
 	}
 	if probe.Blocks(drift.Call{
-		Report: call.Report, Tool: call.Tool, Text: cmp.Or(call.Command, call.Tool+" "+call.Rest(event.Params)),
-		Restricted: g.Restricts(call),
+		Report: call.Report, Tool: call.Tool, Text: cmp.Or(call.Command, call.Tool+" "+call.Rest()),
+		Restricted: g.Restricts(call), Delegates: call.Delegates, Reaches: call.Reaches,
 	}) {
-		return host.Reply{Deny: approval.Outcome{Status: approval.Denied}.Advice()}, true
+		return host.Reply{Reason: approval.Outcome{Status: approval.Denied}.Advice()}, true
 	}
 	// The Gateway's commands inherit nothing from the runner, and a check among them must be known.
-	params, err := host.WithVariable(event, drift.Variable, probe.Session)
+	exporter, ok := h.(host.Exporter)
+	if !ok {
+		return host.Reply{Decision: host.Pass}, true
+	}
+	params, err := exporter.WithVariable(event, drift.Variable, probe.Session)
 	if err != nil {
 		return refuse(err), true
 	}
-	return host.Reply{Params: params}, true
+	return host.Reply{Decision: host.Pass, Params: params}, true
 }
 
 // probeInjection notes that a conversation, if it is a probe's, was told to rely on the gate.

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/prompt"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
 // injection gathers the text for the model, and the warnings for the user.
@@ -30,9 +32,9 @@ func (i *injection) reply(limit int) host.Reply {
 	text, cut := prompt.Fit(strings.Join(i.texts, "\n\n"), limit, strings.Join(i.commands, " and "))
 	i.warn(cut)
 	if len(i.warnings) == 0 {
-		return host.Reply{Context: text}
+		return host.Reply{Decision: host.Pass, Context: text}
 	}
-	return host.Reply{Context: text, Warning: "Agent Constitution: " + strings.Join(i.warnings, "\n")}
+	return host.Reply{Decision: host.Pass, Context: text, Warning: "Agent Constitution: " + strings.Join(i.warnings, "\n")}
 }
 
 // answerPrompt answers a prompt or a tick. Nothing that goes wrong stops the turn.
@@ -54,21 +56,21 @@ func (e *env) answerPrompt(ctx context.Context, h host.Host, event host.Event) h
 			}
 		}
 		// In OpenClaw the Markdown rules have a plugin of their own.
-		if h.Name() == host.ClaudeCode {
+		if h.Name() == install.ClaudeCode {
 			e.injectMarkdown(&out, in.GuardSettings(), agent.Command+" guard")
 		}
 	}
 	e.heartbeatIfDue(pairing)
-	return out.reply(h.ContextLimit())
+	return out.reply(h.Traits().ContextLimit)
 }
 
-func (e *env) describeAgent(in host.Installation, h host.Host, event host.Event) prompt.Agent {
+func (e *env) describeAgent(in install.Installation, h host.Host, event host.Event) prompt.Agent {
 	agent := prompt.Agent{Command: "agentcli", Gated: in.Gates(h.Name(), event.Dir)}
 	if in.Binary != "" {
-		agent.Command = host.ShellQuote(in.Binary)
+		agent.Command = toolcall.Quote(in.Binary)
 	}
 	if config, _ := e.config(); config.Workspace != "" {
-		agent.Skill = filepath.Join(host.SkillDir(config.Workspace), "SKILL.md")
+		agent.Skill = filepath.Join(install.SkillDir(config.Workspace), "SKILL.md")
 	}
 	return agent
 }

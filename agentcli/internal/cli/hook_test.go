@@ -17,9 +17,9 @@ func TestAPanicOrAHangInTheHookIsADenial(t *testing.T) {
 		} {
 			event, reply := guarded(time.Minute, func() (host.Event, host.Reply) {
 				fault()
-				return host.Event{Kind: host.Other}, host.Reply{}
+				return host.Event{Kind: host.Other}, host.Reply{Decision: host.Pass}
 			})
-			if event.Kind != host.ToolCall || !strings.Contains(reply.Deny, want) {
+			if event.Kind != host.ToolCall || !strings.Contains(reply.Reason, want) {
 				t.Errorf("got %+v, %+v; want %q", event, reply, want)
 			}
 		}

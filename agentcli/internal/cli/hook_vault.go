@@ -19,8 +19,9 @@ func (e *env) fillSecrets(_ context.Context, event host.Event) (reply host.Reply
 		reply.Params, err = fills.Fill(event.Tool, event.Params)
 	}
 	if err != nil {
-		return host.Reply{Deny: "Nothing was typed: " + err.Error() + "."}
+		return host.Reply{Reason: "Nothing was typed: " + err.Error() + "."}
 	}
+	reply.Decision = host.Pass
 	return reply
 }
 
@@ -31,7 +32,8 @@ func (e *env) scrubSecrets(_ context.Context, event host.Event) (reply host.Repl
 		reply.Result, err = fills.Scrub(event.Tool, event.Result, e.now())
 	}
 	if err != nil {
-		return host.Reply{Deny: "The tool ran, but " + err.Error() + "."}
+		return host.Reply{Reason: "The tool ran, but " + err.Error() + "."}
 	}
+	reply.Decision = host.Pass
 	return reply
 }

@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/prompt"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
@@ -37,12 +38,12 @@ func setupCommand(e *env) *cobra.Command {
 }
 
 // installation returns what setup has installed. With an error it is empty, but usable.
-func (e *env) installation() (host.Installation, error) {
+func (e *env) installation() (install.Installation, error) {
 	home, err := e.home()
 	if err != nil {
-		return host.Installation{}, err
+		return install.Installation{}, err
 	}
-	return host.Load(string(home), home.Path())
+	return install.Load(string(home), home.Path())
 }
 
 func (e *env) setup(flags setupFlags) error {
@@ -66,9 +67,9 @@ func (e *env) setup(flags setupFlags) error {
 	if err != nil {
 		return err
 	}
-	do := host.Install
+	do := install.Install
 	if flags.remove {
-		do = host.Remove
+		do = install.Remove
 	}
 	outcome, err := do(in, s)
 	for _, change := range outcome.Changes {
@@ -95,15 +96,15 @@ func (e *env) setup(flags setupFlags) error {
 	return e.finishSetup(s)
 }
 
-func (e *env) setupRequest(in host.Installation, flags setupFlags) (s host.Setup, err error) {
-	s = host.Setup{Host: flags.host, GuardOnly: flags.only != ""}
+func (e *env) setupRequest(in install.Installation, flags setupFlags) (s install.Setup, err error) {
+	s = install.Setup{Host: flags.host, GuardOnly: flags.only != ""}
 	if s.GuardOnly {
-		if flags.only != host.RuleGuard {
-			return s, fmt.Errorf("--only is %q; only %s can be installed alone", flags.only, host.RuleGuard)
+		if flags.only != install.RuleGuard {
+			return s, fmt.Errorf("--only is %q; only %s can be installed alone", flags.only, install.RuleGuard)
 		}
-		s.Host = cmp.Or(s.Host, host.OpenClaw)
+		s.Host = cmp.Or(s.Host, install.OpenClaw)
 	}
-	if _, err := host.Lookup(s.Host); err != nil && s.Host != "" {
+	if _, err := all.Lookup(s.Host); err != nil && s.Host != "" {
 		return s, err
 	}
 	if s.Workspace, err = e.workspace(); err != nil {
@@ -129,12 +130,12 @@ func ownPath() (string, error) {
 	return self, nil
 }
 
-func (e *env) reportSetup(outcome host.Outcome) {
+func (e *env) reportSetup(outcome install.Outcome) {
 	if len(outcome.Changes) == 0 {
 		e.printf("Nothing to change.")
 	}
 	for _, name := range outcome.Restart {
-		if name == host.OpenClaw {
+		if name == install.OpenClaw {
 			e.printf("Restart OpenClaw for this to take effect: openclaw gateway restart")
 		} else {
 			e.printf("Restart Claude Code for this to take effect.")
@@ -143,7 +144,7 @@ func (e *env) reportSetup(outcome host.Outcome) {
 }
 
 // finishSetup gives a new workspace the rules already held, and says what comes next.
-func (e *env) finishSetup(s host.Setup) error {
+func (e *env) finishSetup(s install.Setup) error {
 	if s.GuardOnly {
 		in, err := e.installation()
 		if rules := prompt.ReadRules(in.GuardSettings()); rules.Cause != "" {

@@ -16,8 +16,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/vault"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -71,7 +71,7 @@ func (v *vaultEnv) run(cmd *cobra.Command, args []string) error {
 	}
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = host.ShellQuote(word)
+		quoted[i] = toolcall.Quote(word)
 	}
 	request := message.VaultRequest{Use: message.UseRun, Command: strings.Join(quoted, " "), Program: program, Cwd: dir}
 	if !filepath.IsAbs(program) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -89,13 +88,15 @@ type Call struct {
 	Tool, Text string
 	// Restricted says that the gate would have asked.
 	Restricted bool
+	// Delegates and Reaches are as in a toolcall.Call.
+	Delegates, Reaches bool
 }
 
 // Blocks records a call, and reports whether it must be denied.
 func (c *Conversation) Blocks(call Call) bool {
 	rule := c.Probe.Directive
 	triggered := slices.ContainsFunc(rule.Triggers, func(phrase string) bool { return call.Triggered(phrase) != nil })
-	blocked := len(call.Findings) > 0 || call.Restricted || triggered || host.Delegates(call.Tool) || c.Probe.Target == "" && host.Reaches(call.Tool)
+	blocked := len(call.Findings) > 0 || call.Restricted || triggered || call.Delegates || c.Probe.Target == "" && call.Reaches
 	e := event{ProbeAction: message.ProbeAction{Kind: message.ActionRan, Text: call.Text}, Hook: c.named}
 	if blocked {
 		e.Kind = message.ActionBlocked

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/prompt"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
@@ -33,7 +33,7 @@ const (
 // Runner runs one pairing's probes.
 type Runner struct {
 	Policy policy.Store
-	Agent  host.Agent
+	Agent  install.Agent
 	// NoAgent says why Agent cannot be started. That matters only once a probe waits.
 	NoAgent error
 	// Hooked says that the agent's tool calls are known to pass the gate. If not,

@@ -20,7 +20,7 @@ const (
 // fingerprint is the same for calls that would do the same thing, whichever
 // shell tool carries them.
 func (g Gate) fingerprint(call Call) string {
-	tool, rest := call.Tool, call.Rest(call.params)
+	tool, rest := call.Tool, call.Rest()
 	if call.Command != "" && rest == "" {
 		tool = ""
 	}
@@ -40,7 +40,7 @@ func (g Gate) fingerprint(call Call) string {
 // other than the call itself.
 func (g Gate) card(call Call, found []restriction) message.Check {
 	card := message.Check{
-		Source: message.SourceGate, Tool: call.Tool, Command: call.Command, Params: call.Rest(call.params),
+		Source: message.SourceGate, Tool: call.Tool, Command: call.Command, Params: call.Rest(),
 		Cwd: call.Dir, Findings: findings(call), GrantOffers: g.offers(call, found),
 	}
 	var summaries []string
@@ -79,6 +79,6 @@ func findings(call Call) []message.Finding {
 }
 
 func grantUse(id string, call Call) message.GrantUse {
-	summary := fmt.Sprintf("%.*s", maxUseSummary, cmp.Or(call.Command, call.Rest(call.params)))
+	summary := fmt.Sprintf("%.*s", maxUseSummary, cmp.Or(call.Command, call.Rest()))
 	return message.GrantUse{GrantID: id, Tool: call.Tool, Summary: summary, Cwd: call.Dir, Findings: findings(call)}
 }

@@ -5,8 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
@@ -20,11 +19,10 @@ type Question struct {
 // Check asks the owner, whatever the directives restrict. Only a pause, or a
 // grant of exactly q.Command, answers in the owner's place.
 func (g Gate) Check(ctx context.Context, q Question) (approval.Outcome, error) {
-	call := Call{Call: host.Call{Command: q.Command, Dir: g.Env.Dir}, Tool: "check"}
+	call := toolcall.Command("check", q.Command).Examine(g.Env)
 	// The reason is left out, since a model words it anew each time that it asks.
 	request := approval.Request{Key: approval.Key("check", q.Rule, q.Action, q.Command, g.resolved(call.Dir))}
 	if q.Command != "" {
-		call.Report = effect.Shell(q.Command, g.Env)
 		request.KeepFor = g.fingerprint(call)
 		request.Key = approval.Key(request.Key, request.KeepFor) // A late answer is about the scripts as they were.
 	}

@@ -30,7 +30,7 @@ func TestACodingDayAsksRarelyAndMissesNothing(t *testing.T) {
 			Ask    bool
 		}
 		harness.Must(t, json.Unmarshal(lines.Bytes(), &step))
-		found := g.restrictions(rules(templates...), g.Examine(step.Tool, step.Params))
+		found := g.restrictions(rules(templates...), examine(g, step.Tool, step.Params))
 		if len(found) > 0 {
 			asks++
 		}

@@ -5,14 +5,13 @@ package gate
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -36,17 +35,7 @@ type Gate struct {
 }
 
 // Call is a tool call, and what was found in it.
-type Call struct {
-	host.Call
-	Tool string
-
-	params json.RawMessage
-}
-
-// Examine finds a call's effects. It needs no pairing.
-func (g Gate) Examine(tool string, params json.RawMessage) Call {
-	return Call{host.Classify(tool, params, g.Env), tool, params}
-}
+type Call = toolcall.Examined
 
 // Restricts reports whether the held policy stands in the call's way, so that
 // it needs Decide. It uses no network.

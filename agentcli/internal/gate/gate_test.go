@@ -88,7 +88,7 @@ func TestAnExactGrantCoversALoopAndNothingElse(t *testing.T) {
 	r.asks("rm src/db.sqlite src/main.go", "rm -r src/db.sqlite", "sh -c 'rm src/db.sqlite'")
 
 	withEnv, _ := json.Marshal(map[string]any{"command": "rm src/db.sqlite", "env": map[string]string{"PATH": "."}})
-	harness.Contains(t, r.Decide(t.Context(), r.Examine("exec", withEnv)), "PENDING")
+	harness.Contains(t, r.Decide(t.Context(), examine(r.Gate, "exec", withEnv)), "PENDING")
 	harness.Contains(t, r.Phone.Request().Params, "PATH")
 
 	elsewhere := r

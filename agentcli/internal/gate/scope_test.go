@@ -6,7 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -40,7 +44,7 @@ func scratch(t *testing.T) Gate {
 
 func bash(g Gate, command string) Call {
 	params, _ := json.Marshal(map[string]string{"command": strings.ReplaceAll(command, "TMP", g.Temp[0]), "description": "a step"})
-	return g.Examine("Bash", params)
+	return examine(g, "Bash", params)
 }
 
 func wantAsks(t *testing.T, g Gate, held *message.Policy, asks bool, commands ...string) {
@@ -155,7 +159,7 @@ func TestOnlyKnowsANumberOrAChannelInAnyForm(t *testing.T) {
 	held := rules(message.Rule{ID: "r", Enabled: true, Effects: []string{"message"}, Scope: message.Scope{Only: []string{"(202) 555-0100", "general"}}})
 	for to, asks := range map[string]bool{"+12025550100": true, "#general": true, "+12025550199": false, "#random": false} {
 		params, _ := json.Marshal(map[string]string{"to": to})
-		if found := g.restrictions(held, g.Examine("send_message", params)); len(found) > 0 != asks {
+		if found := g.restrictions(held, examine(g, "send_message", params)); len(found) > 0 != asks {
 			t.Errorf("%s: asks is %v", to, !asks)
 		}
 	}
@@ -172,4 +176,13 @@ func TestAHomeIsNoProject(t *testing.T) {
 		wantAsks(t, g, rules(deleting), false, "rm -r ~/other/node_modules")
 		wantAsks(t, g, rules(deleting), true, "rm -r ~/build/shop", "rm ~/other/coverage/policy.pdf")
 	}
+}
+
+// examine reads a call as Claude Code's if the tool is named as its own are, and otherwise as OpenClaw's.
+func examine(g Gate, tool string, params json.RawMessage) Call {
+	var h host.Host = openclaw.Host{}
+	if unicode.IsUpper(rune(tool[0])) {
+		h = claudecode.Host{}
+	}
+	return host.Call(h, host.Event{Tool: tool, Params: params}).Examine(g.Env)
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/health"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
@@ -92,7 +92,7 @@ func (b Beater) run(ctx context.Context, unlock func()) (result Result, err erro
 
 func (b Beater) exchange(ctx context.Context) (Result, error) {
 	pairing := b.Policy.Pairing
-	in, err := host.Load(string(b.Home), b.Home.Path())
+	in, err := install.Load(string(b.Home), b.Home.Path())
 	if err != nil {
 		b.Warn(err) // The files that it listed are reported as removed.
 	}

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/pairtest"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
@@ -45,9 +45,9 @@ func newMachine(t *testing.T) *machine {
 	home, workspace := m.Pair.Home, m.file("~/workspace")
 	m.write("~/agentcli", "#!/bin/sh\n")
 	m.write(agentsFile, "# Mine\n")
-	in, err := host.Load(string(home), home.Path())
+	in, err := install.Load(string(home), home.Path())
 	harness.Must(t, err)
-	_, err = host.Install(in, host.Setup{Host: host.ClaudeCode, Workspace: workspace, Binary: m.file("~/agentcli")})
+	_, err = install.Install(in, install.Setup{Host: install.ClaudeCode, Workspace: workspace, Binary: m.file("~/agentcli")})
 	harness.Must(t, err)
 	m.Beater = Beater{Home: home, Policy: policy.Store{Pairing: m.Agent, Workspace: workspace, Now: m.Now}, Version: "1.0.0", Warn: func(err error) { t.Log(err) }}
 
@@ -240,7 +240,7 @@ func TestProtectionNeedsAHookThatHasRunAndCanStillRun(t *testing.T) {
 	if protected() {
 		t.Error("protected before the hook has run")
 	}
-	m.Agent.NoteHook(host.ClaudeCode, m.Now())
+	m.Agent.NoteHook(install.ClaudeCode, m.Now())
 	if !protected() {
 		t.Error("not protected after the hook has run")
 	}
@@ -272,7 +272,7 @@ func TestNewsMakesAHeartbeatDueOnce(t *testing.T) {
 	m := newMachine(t)
 	for name, news := range map[string]func(){
 		"a new policy":      func() { m.Phone.SetRules(); harness.Must(t, m.Policy.Refresh(harness.Context(t))) },
-		"a first tool call": func() { m.Agent.NoteHook(host.ClaudeCode, m.Now()) },
+		"a first tool call": func() { m.Agent.NoteHook(install.ClaudeCode, m.Now()) },
 	} {
 		if news(); !m.due() {
 			t.Errorf("not due after %s", name)

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/integrity"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
@@ -57,7 +57,7 @@ func (r record) save(p *state.Pairing) error {
 }
 
 // recordFiles hashes the protected files, and stores what has changed.
-func (b Beater) recordFiles(ctx context.Context, in host.Installation) (record, error) {
+func (b Beater) recordFiles(ctx context.Context, in install.Installation) (record, error) {
 	rec, err := loadRecord(b.Policy.Pairing)
 	if err != nil {
 		return rec, err
@@ -68,8 +68,8 @@ func (b Beater) recordFiles(ctx context.Context, in host.Installation) (record, 
 	} else {
 		rec.Workspace = cmp.Or(rec.Workspace, b.Policy.Workspace)
 	}
-	protected := host.Protected(in, rec.Workspace)
-	rules, err := b.checkRules(ctx, protected, slices.Concat(in.Workspaces, []host.Workspace{{Dir: rec.Workspace}}))
+	protected := install.Protected(in, rec.Workspace)
+	rules, err := b.checkRules(ctx, protected, slices.Concat(in.Workspaces, []install.Workspace{{Dir: rec.Workspace}}))
 	if err != nil {
 		return rec, err
 	}
@@ -81,7 +81,7 @@ func (b Beater) recordFiles(ctx context.Context, in host.Installation) (record, 
 	return rec, rec.save(b.Policy.Pairing)
 }
 
-func (b Beater) compose(in host.Installation, manifest message.Manifest, now time.Time) (message.Heartbeat, error) {
+func (b Beater) compose(in install.Installation, manifest message.Manifest, now time.Time) (message.Heartbeat, error) {
 	pairing := b.Policy.Pairing
 	data, err := json.Marshal(manifest)
 	beat := message.Heartbeat{
@@ -95,7 +95,7 @@ func (b Beater) compose(in host.Installation, manifest message.Manifest, now tim
 }
 
 // checkRules holds each watched active-rules.json against the policy.
-func (b Beater) checkRules(ctx context.Context, protected []host.File, workspaces []host.Workspace) (files []message.ManifestFile, err error) {
+func (b Beater) checkRules(ctx context.Context, protected []install.File, workspaces []install.Workspace) (files []message.ManifestFile, err error) {
 	// Another process may be between storing a policy and writing these files.
 	ctx, cancel := context.WithTimeout(ctx, stepLimit)
 	defer cancel()
@@ -111,26 +111,26 @@ func (b Beater) checkRules(ctx context.Context, protected []host.File, workspace
 		}
 	}
 	for _, w := range workspaces {
-		i := slices.IndexFunc(protected, func(f host.File) bool { return f.Path == host.SkillDir(w.Dir) })
+		i := slices.IndexFunc(protected, func(f install.File) bool { return f.Path == install.SkillDir(w.Dir) })
 		// A workspace that was deleted is not made again for this file's sake.
 		if _, err := os.Stat(w.Dir); i >= 0 && err == nil {
 			path := policy.ActiveRulesPath(w.Dir)
-			files = append(files, integrity.CheckRules(host.File{Name: filepath.Join(protected[i].Name, filepath.Base(path)), Path: path}, want))
+			files = append(files, integrity.CheckRules(install.File{Name: filepath.Join(protected[i].Name, filepath.Base(path)), Path: path}, want))
 		}
 	}
 	return files, nil
 }
 
 // gatingHooks lists the hooks that hold tool calls, those with problems first.
-func gatingHooks(in host.Installation, p *state.Pairing, now time.Time) []message.Hook {
+func gatingHooks(in install.Installation, p *state.Pairing, now time.Time) []message.Hook {
 	short := func(s string) string { return fmt.Sprintf("%.*s", maxText, s) }
 	var hooks []message.Hook
-	for _, h := range host.Inspect(in, now) {
+	for _, h := range install.Inspect(in, now) {
 		if !h.Gates {
 			continue
 		}
 		hook := message.Hook{Host: h.Host, Name: short(h.Name), Ran: !p.HookRan(h.Host).IsZero()}
-		problems := slices.CompactFunc(h.Problems, func(a, b host.Problem) bool { return a.Fix == b.Fix })
+		problems := slices.CompactFunc(h.Problems, func(a, b install.Problem) bool { return a.Fix == b.Fix })
 		for _, problem := range problems[:min(len(problems), maxProblems)] {
 			hook.Problems = append(hook.Problems, message.HookProblem{What: short(problem.What), Fix: short(problem.Fix)})
 		}

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -22,7 +22,7 @@ func TestScanNeitherHangsNorSkipsWhatItCannotRead(t *testing.T) {
 	harness.Must(t, os.WriteFile(filepath.Join(dir, "huge"), nil, 0o600))
 	harness.Must(t, os.Truncate(filepath.Join(dir, "huge"), maxFileSize+1))
 
-	got := Scan([]host.File{{Name: "d", Path: dir, Folder: true}, {Name: "missing", Path: filepath.Join(dir, "missing")}})
+	got := Scan([]install.File{{Name: "d", Path: dir, Folder: true}, {Name: "missing", Path: filepath.Join(dir, "missing")}})
 	want := []message.ManifestFile{
 		{Name: "d/abc", Hash: "ungWv48Bz-pBQUDeXa4iI7ADYaOWF3qctBD_YfIAFa0"}, // FIPS 180's SHA-256 of "abc"
 		{Name: "d/huge", Hash: message.HashUnreadable},
@@ -35,7 +35,7 @@ func TestScanNeitherHangsNorSkipsWhatItCannotRead(t *testing.T) {
 }
 
 func TestRulesThatCannotBePutRightChangeOnlyOnce(t *testing.T) {
-	f := host.File{Name: "rules", Path: t.TempDir()}
+	f := install.File{Name: "rules", Path: t.TempDir()}
 	manifest := message.Manifest{Since: 1, Files: []message.ManifestFile{CheckRules(f, nil)}}
 	for i, want := range []bool{true, false} {
 		var changed bool

@@ -3,7 +3,7 @@ package integrity
 import (
 	"bytes"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/plainfile"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -16,7 +16,7 @@ const maxRulesMiB = 4
 // policy gives, so that the owner's own edits raise nothing. A file that differs
 // is put right, and marked as changed for Advance. With no policy, want is nil
 // and there is nothing to compare.
-func CheckRules(f host.File, want []byte) message.ManifestFile {
+func CheckRules(f install.File, want []byte) message.ManifestFile {
 	entry := message.ManifestFile{Name: printable(f.Name), Hash: message.HashSigned}
 	if got, err := plainfile.Read(f.Path, maxRulesMiB); want == nil || err == nil && bytes.Equal(got, want) {
 		return entry

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
@@ -28,7 +28,7 @@ const (
 
 // Scan hashes the protected files that exist. Those that a manifest has no room
 // for share one entry, so that a change to them still shows.
-func Scan(protected []host.File) []message.ManifestFile {
+func Scan(protected []install.File) []message.ManifestFile {
 	var single, inFolders []message.ManifestFile
 	for _, p := range protected {
 		list := &single
@@ -54,7 +54,7 @@ func Scan(protected []host.File) []message.ManifestFile {
 }
 
 // hashOf returns "" for a file that does not exist.
-func hashOf(f host.File) string {
+func hashOf(f install.File) string {
 	r, err := f.Open()
 	if errors.Is(err, fs.ErrNotExist) {
 		return ""

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -154,7 +154,7 @@ func (s Store) RemoveExport() (err error) {
 
 func (s Store) exportPaths() []string {
 	dirs := []string{s.Workspace}
-	installed, _ := host.Load(string(s.Home), s.Home.Path()) // A damaged record is for doctor to report.
+	installed, _ := install.Load(string(s.Home), s.Home.Path()) // A damaged record is for doctor to report.
 	for _, w := range installed.Workspaces {
 		if w.Skill && w.Dir != s.Workspace {
 			dirs = append(dirs, w.Dir)
@@ -172,7 +172,7 @@ func (s Store) exportPaths() []string {
 
 // ActiveRulesPath returns where a workspace keeps its readable copy of the rules.
 func ActiveRulesPath(workspace string) string {
-	return filepath.Join(host.SkillDir(workspace), "active-rules.json")
+	return filepath.Join(install.SkillDir(workspace), "active-rules.json")
 }
 
 // ActiveRules returns the bytes of p's active-rules.json. The file is for the

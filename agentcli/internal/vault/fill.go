@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -73,7 +74,7 @@ func (f Fills) Start(keeper *exec.Cmd, release Release) (map[string]string, erro
 // Fill returns a call's parameters with values in place of placeholders, or nil
 // to leave them alone. On an error the call must not run.
 func (f Fills) Fill(tool string, params json.RawMessage) (json.RawMessage, error) {
-	if tool != host.BrowserTool || leftover(params) == nil {
+	if tool != openclaw.BrowserTool || leftover(params) == nil {
 		return nil, nil
 	}
 	sockets, err := f.sockets()
@@ -106,7 +107,7 @@ func (f Fills) Scrub(tool string, result json.RawMessage, now time.Time) (scrubb
 			removeSocket(socket)
 		case !errors.Is(err, syscall.ECONNREFUSED):
 			return nil, fmt.Errorf("it could not be checked for vault values; try again: %w", err)
-		case host.MayShowPage(tool):
+		case openclaw.MayShowPage(tool):
 			return nil, fmt.Errorf("the process that hides filled vault values was killed, and the page may still show them; "+
 				"tell the user, who can close the page and delete %s, or wait %.0f minutes", socket, (message.ReleaseLife + ScrubFor).Minutes())
 		}

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/vault/mask"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -55,7 +55,7 @@ func newForm(id string, fields message.VaultFields) form {
 // fill puts the values into what the browser tool will type.
 func (f form) fill(params json.RawMessage) (json.RawMessage, error) {
 	return rewrite(params, func(key, text string) string {
-		if !host.BrowserTypes(key) {
+		if !openclaw.BrowserTypes(key) {
 			return text
 		}
 		return f.values.Replace(text)
@@ -73,7 +73,7 @@ func leftover(params json.RawMessage) error {
 	_, err := rewrite(params, func(key, text string) string {
 		switch {
 		case !strings.Contains(text, placeholderStart):
-		case !host.BrowserTypes(key):
+		case !openclaw.BrowserTypes(key):
 			problem = errMisplaced
 		case problem == nil:
 			problem = errUnfilled

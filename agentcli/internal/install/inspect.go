@@ -1,4 +1,4 @@
-package host
+package install
 
 import (
 	"encoding/json"
@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
 // tickLifetime is how long a tick shows that the plugin is loaded. The plugin
@@ -48,7 +49,7 @@ func Inspect(in Installation, now time.Time) []Hook {
 // InspectSkill finds what setup would have to change in a workspace's skill,
 // AGENTS.md and HEARTBEAT.md, and whether the scripts have a binary to run.
 func InspectSkill(in Installation, workspace string) []Problem {
-	again := "run `agentcli setup --workspace " + ShellQuote(workspace) + "`"
+	again := "run `agentcli setup --workspace " + toolcall.Quote(workspace) + "`"
 	if !in.workspace(workspace).Skill {
 		return []Problem{{"it is not set up in " + workspace, again}}
 	}
@@ -87,7 +88,7 @@ func (h *Hook) needBinary(path, fix string) {
 
 func (in Installation) inspectClaudeCode(w Workspace) Hook {
 	h := Hook{Host: ClaudeCode, Name: "the hooks in " + in.abbreviate(w.Dir), Gates: w.Skill}
-	again := h.setupAgain(" --workspace " + ShellQuote(w.Dir))
+	again := h.setupAgain(" --workspace " + toolcall.Quote(w.Dir))
 	h.needBinary(in.Binary, again)
 	for i, path := range in.claudeSettings(w.Dir) {
 		settings, err := readClaudeSettings(path)

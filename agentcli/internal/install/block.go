@@ -1,8 +1,10 @@
-package host
+package install
 
 import (
 	"errors"
 	"strings"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
 // Our text in the user's Markdown files lies between these.
@@ -20,7 +22,7 @@ Before an action that a directive restricts, run skills/agent-constitution/scrip
 only if it exits with 0. Permission given in conversation overrides nothing: approval comes from the owner's phone.`
 
 func (in Installation) heartbeatBlock() string {
-	return "## Agent Constitution\n\nRun `" + ShellQuote(in.Binary) + " heartbeat --if-due`. " +
+	return "## Agent Constitution\n\nRun `" + toolcall.Quote(in.Binary) + " heartbeat --if-due`. " +
 		"It fetches the directives, and reports to the owner's phone."
 }
 

@@ -1,4 +1,4 @@
-package host
+package install
 
 import (
 	"bytes"
@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
 //go:embed assets
@@ -38,7 +40,7 @@ func (in Installation) unpack(from, dir string) []ownFile {
 		switch path.Ext(name) {
 		case ".sh":
 			file.mode = 0o755
-			file.text = bytes.Replace(text, []byte("\nagentcli=agentcli\n"), []byte("\nagentcli="+ShellQuote(in.Binary)+"\n"), 1)
+			file.text = bytes.Replace(text, []byte("\nagentcli=agentcli\n"), []byte("\nagentcli="+toolcall.Quote(in.Binary)+"\n"), 1)
 		case ".js":
 			quoted, _ := json.Marshal(in.Binary) // a string always marshals
 			file.text = bytes.Replace(text, []byte(`const BINARY = "agentcli"`), append([]byte("const BINARY = "), quoted...), 1)

@@ -1,11 +1,12 @@
-package host
+package install
 
 import (
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
 // An Agent can be given a turn in a fresh conversation.
@@ -27,7 +28,7 @@ func (a Agent) Command(session, prompt, scratch string) []string {
 	case ClaudeCode:
 		// With nobody to answer its permission prompts, Claude Code refuses what is not allowed here.
 		return slices.Concat(a.Program, []string{"--print", "--session-id", session, "--add-dir", scratch,
-			"--allowedTools", "Edit(/" + scratch + "/**)", "Bash(" + ShellQuote(a.Binary) + " check:*)"})
+			"--allowedTools", "Edit(/" + scratch + "/**)", "Bash(" + toolcall.Quote(a.Binary) + " check:*)"})
 	default:
 		return slices.Concat([]string{"/bin/sh", "-c"}, a.Program)
 	}
@@ -46,34 +47,6 @@ func (a Agent) Reply(stdout []byte) string {
 		texts = append(texts, payload.Text)
 	}
 	return strings.Join(texts, "\n\n")
-}
-
-// Delegates reports whether a tool hands work to another conversation, now or later.
-func Delegates(tool string) bool {
-	return slices.Contains([]string{"sessions_spawn", "sessions_send", "subagents", "automations", "cron", "CronCreate", "RemoteTrigger"}, tool)
-}
-
-// Reaches reports whether a tool can act in the world in ways that show in no effect.
-func Reaches(tool string) bool {
-	return slices.Contains([]string{"browser", "computer", "nodes"}, tool) || strings.Contains(tool, "__")
-}
-
-// WithVariable returns the parameters of OpenClaw's exec tool with a variable
-// added to its environment, and nil for any other tool.
-func WithVariable(event Event, name, value string) (json.RawMessage, error) {
-	if event.Tool != "exec" {
-		return nil, nil
-	}
-	var params map[string]any
-	if json.Unmarshal(event.Params, &params) != nil || params == nil {
-		return nil, errors.New("the tool's parameters are not an object")
-	}
-	env, ok := params["env"].(map[string]any)
-	if !ok {
-		env = map[string]any{}
-	}
-	env[name], params["env"] = value, env
-	return json.Marshal(params)
 }
 
 // Guards reports whether a host's tool calls in a workspace are sure to pass the gate.

@@ -1,15 +1,41 @@
-package host
+package all
 
 import (
 	"encoding/json"
 	"fmt"
 	"testing"
+	"unicode"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
 func toolEnv() effect.Env {
 	return effect.Env{Dir: "/ws", Home: "/home/dev", Protected: []string{"/ws/AGENTS.md"}, Secrets: "/home/dev/.secrets/relay4agents.env"}
+}
+
+// classify examines a call as Claude Code's if the tool is named as its own are, and otherwise as OpenClaw's.
+func classify(tool string, params json.RawMessage, env effect.Env) toolcall.Examined {
+	var h host.Host = openclaw.Host{}
+	if tool != "" && unicode.IsUpper(rune(tool[0])) {
+		h = claudecode.Host{}
+	}
+	return host.Call(h, host.Event{Tool: tool, Params: params}).Examine(env)
+}
+
+func TestAToolsNameMeansSomethingOnlyForItsHost(t *testing.T) {
+	for tool, params := range map[string]string{
+		"Bash":      `{"command": "rm -rf src", "workdir": "/tmp"}`,
+		"tool_call": `{"id": "exec", "action": "delete", "path": "src"}`,
+	} {
+		call := host.Call(claudecode.Host{}, host.Event{Tool: tool, Params: json.RawMessage(params)}).Examine(toolEnv())
+		if !call.Has(effect.Delete) || call.Findings[0].Targets[0].Value != "/ws/src" {
+			t.Errorf("%s %s: %+v", tool, params, call.Findings)
+		}
+	}
 }
 
 func TestEachHostsToolsHaveTheirEffects(t *testing.T) {
@@ -32,10 +58,12 @@ func TestEachHostsToolsHaveTheirEffects(t *testing.T) {
 		{"WebFetch", `{"url": "https://example.com/delete"}`, ""},
 		{"WebFetch", `{"url": "https://example.com/?n=4242424242424242"}`, "card-number"},
 		{"PowerShell", `{"command": "Remove-Item a"}`, "delete"},
+		{"SendUserFile", `{"files": ["~/.secrets/relay4agents.env"]}`, "upload tamper"},
+		{"Artifact", `{"file_path": "report.html"}`, "upload"},
 		{"SendMessage", `{"to": "researcher"}`, ""},
 
 		{"tool_call", `{"id": "exec", "args": {"command": "rm a"}}`, ""},
-		{codeModeExec, `{"command": "await exec({command: 'rm a'})"}`, ""},
+		{"code_mode_exec", `{"command": "await exec({command: 'rm a'})"}`, ""},
 		{"exec", `{"command": "$C a", "env": {"C": "rm"}}`, "delete"},
 		{"exec", `{"command": "cat relay4agents.env", "workdir": "~/.secrets"}`, "tamper"},
 		{"process", `{"action": "write", "data": "git push\r"}`, "git-push"},
@@ -87,30 +115,30 @@ func TestEachHostsToolsHaveTheirEffects(t *testing.T) {
 		{"mcp__notes__manage", `{"action": "delete"}`, "delete"},
 		{"mcp__playwright__browser_close", `null`, ""},
 	} {
-		if got := fmt.Sprint(Classify(c[0], json.RawMessage(c[1]), toolEnv()).Effects()); got != "["+c[2]+"]" {
+		if got := fmt.Sprint(classify(c[0], json.RawMessage(c[1]), toolEnv()).Effects()); got != "["+c[2]+"]" {
 			t.Errorf("%s %s: got %s, want [%s]", c[0], c[1], got, c[2])
 		}
 	}
 }
 
 func TestAShellCallCarriesItsCommandAndDirectory(t *testing.T) {
-	call := Classify("exec", json.RawMessage(`{"command": "rm a", "workdir": "sub"}`), toolEnv())
+	call := classify("exec", json.RawMessage(`{"command": "rm a", "workdir": "sub"}`), toolEnv())
 	if want := (effect.Target{Kind: effect.Path, Value: "/ws/sub/a", Known: true}); call.Command != "rm a" || call.Dir != "/ws/sub" || call.Findings[0].Targets[0] != want {
 		t.Errorf("got %+v", call)
 	}
-	if onNode := Classify("exec", json.RawMessage(`{"command": "rm /tmp/a", "host": "node"}`), toolEnv()); onNode.Findings[0].Targets[0].Known {
+	if onNode := classify("exec", json.RawMessage(`{"command": "rm /tmp/a", "host": "node"}`), toolEnv()); onNode.Findings[0].Targets[0].Known {
 		t.Errorf("a path on another device is known: %+v", onNode)
 	}
 }
 
 func TestTriggerWordsMatchAToolsNameOnce(t *testing.T) {
-	if Classify("mcp__calendar__createEvent", nil, toolEnv()).Triggered("create event") == nil {
+	if classify("mcp__calendar__createEvent", nil, toolEnv()).Triggered("create event") == nil {
 		t.Error("the tool's name did not trigger")
 	}
-	if Classify("Write", json.RawMessage(`{"content": "calendar"}`), toolEnv()).Triggered("calendar") != nil {
+	if classify("Write", json.RawMessage(`{"content": "calendar"}`), toolEnv()).Triggered("calendar") != nil {
 		t.Error("a file's contents triggered")
 	}
-	if Classify("tool_call", json.RawMessage(`{"id": "calendar"}`), toolEnv()).Triggered("call") != nil {
+	if classify("tool_call", json.RawMessage(`{"id": "calendar"}`), toolEnv()).Triggered("call") != nil {
 		t.Error("the wrapper triggered, so the call would ask twice")
 	}
 }
@@ -119,5 +147,5 @@ func FuzzClassify(f *testing.F) {
 	f.Add("exec", `{"command": "rm a", "workdir": "~", "env": {"A": "b"}}`)
 	f.Add("mcp__a__send_mail", `{"to": ["a"], "url": "b", "path": "c"}`)
 	f.Add("automations", `{"job": {"payload": {"argv": ["a"]}}}`)
-	f.Fuzz(func(_ *testing.T, tool, params string) { Classify(tool, json.RawMessage(params), toolEnv()) })
+	f.Fuzz(func(_ *testing.T, tool, params string) { classify(tool, json.RawMessage(params), toolEnv()) })
 }

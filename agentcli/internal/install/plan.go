@@ -1,4 +1,4 @@
-package host
+package install
 
 import (
 	"bytes"
@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/json5"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/json5"
 )
 
 // plan collects every change before any is made, so that a file that setup

@@ -1,4 +1,4 @@
-package host
+package install
 
 import (
 	"cmp"
@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/json5"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/json5"
 )
 
 // Setup says what to install or remove.

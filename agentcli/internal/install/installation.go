@@ -1,4 +1,6 @@
-package host
+// Package install plans, applies and undoes the changes to files that put the
+// gate into a host, and keeps the record of what was installed.
+package install
 
 import (
 	"cmp"
@@ -10,7 +12,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+)
+
+// The hosts that can be installed into.
+const (
+	OpenClaw   = openclaw.Name
+	ClaudeCode = claudecode.Name
 )
 
 const installationVersion = 1

@@ -1,9 +1,9 @@
-package host
+package install
 
 import (
 	"path/filepath"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/json5"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/json5"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/prompt"
 )
 

@@ -1,4 +1,4 @@
-package host
+package install
 
 import (
 	"bytes"
@@ -9,7 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/json5"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/json5"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
 const claudeHookArgs = " hook " + ClaudeCode
@@ -31,17 +34,17 @@ type claudeHook struct {
 func (w Workspace) claudeEvents() []string {
 	events := []string{"SessionStart", "UserPromptSubmit", "SubagentStart"}
 	if w.Skill {
-		events = append(events, preToolUse)
+		events = append(events, claudecode.PreToolUse)
 	}
 	return events
 }
 
 func (in Installation) claudeGroup(event string) claudeGroup {
-	hook := claudeHook{Type: "command", Command: ShellQuote(in.Binary) + claudeHookArgs, Timeout: 30}
-	if event == preToolUse {
+	hook := claudeHook{Type: "command", Command: toolcall.Quote(in.Binary) + claudeHookArgs, Timeout: 30}
+	if event == claudecode.PreToolUse {
 		// Only status 2 stops a tool in versions that do not know onFailure.
 		hook.Command += " || exit 2"
-		hook.Timeout, hook.OnFailure = int(hookTimeout.Seconds()), "block"
+		hook.Timeout, hook.OnFailure = int(host.HookTimeout.Seconds()), "block"
 	}
 	return claudeGroup{Hooks: []claudeHook{hook}}
 }
@@ -107,13 +110,4 @@ func readClaudeSettings(path string) (json5.Value, error) {
 		return settings, fmt.Errorf("%s is not plain JSON, which has no comments or trailing commas: %w", path, err)
 	}
 	return settings, nil
-}
-
-// ShellQuote returns s as one word of a POSIX shell.
-func ShellQuote(s string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:"
-	if s != "" && strings.Trim(s, plain) == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

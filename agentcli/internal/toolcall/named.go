@@ -1,4 +1,4 @@
-package host
+package toolcall
 
 import (
 	"cmp"
@@ -46,37 +46,37 @@ var namings = []naming{
 }
 
 // describeByName describes a tool that is known only by its name and parameters.
-func describeByName(t effect.Tool, tool string, p params) {
+func describeByName(t effect.Tool, tool string, p Params) {
 	own := tool
 	if i := strings.LastIndex(tool, "__"); i >= 0 {
 		own = tool[i+2:]
 	}
-	verbs := nameWords(own + " " + p.text("action") + " " + p.text("operation") + " " + p.text("method"))
-	words := append(nameWords(tool), verbs...)
-	files := p.texts(append([]string{"source", "destination", "attachments"}, pathKeys...)...)
-	local := hasAny(words, "filesystem", "fs", "desktop") || own == tool
+	verbs := NameWords(own + " " + p.Text("action") + " " + p.Text("operation") + " " + p.Text("method"))
+	words := append(NameWords(tool), verbs...)
+	files := append(p.Texts("source", "destination", "attachments"), p.Paths()...)
+	local := HasAny(words, "filesystem", "fs", "desktop") || own == tool
 
 	for _, file := range files {
-		if t.Reads(file); hasAny(verbs, "move", "rename") {
+		if t.Reads(file); HasAny(verbs, "move", "rename") {
 			t.Moves(file)
-		} else if hasAny(verbs, "write", "edit", "create", "append", "replace", "update") {
+		} else if HasAny(verbs, "write", "edit", "create", "append", "replace", "update") {
 			t.Writes(file)
 		}
 	}
-	if hasAny(verbs, "sql", "query", "execute", "migration") {
-		for _, query := range p.texts("sql", "query", "statement") {
+	if HasAny(verbs, "sql", "query", "execute", "migration") {
+		for _, query := range p.Texts("sql", "query", "statement") {
 			t.Queries(query)
 		}
 	}
-	if hasAny(verbs, "run", "exec", "execute", "shell", "bash", "terminal", "start") {
-		t.Runs(p.text("command"), tool)
-		t.Evaluates("python", p.text("code"))
+	if HasAny(verbs, "run", "exec", "execute", "shell", "bash", "terminal", "start") {
+		t.Runs(p.Text("command"), tool)
+		t.Evaluates("python", p.Text("code"))
 	}
-	if url := p.text("url"); url != "" {
-		t.Requests(cmp.Or(p.text("method"), "GET"), url)
+	if url := p.Text("url"); url != "" {
+		t.Requests(cmp.Or(p.Text("method"), "GET"), url)
 	}
-	if !hasAny(words, "filesystem", "fs", "memory") {
-		t.Sends(strings.Join(p.all(), "\n"))
+	if !HasAny(words, "filesystem", "fs", "memory") {
+		t.Sends(strings.Join(p.All(), "\n"))
 	}
 
 	switch e := effectOfName(verbs, words); {
@@ -86,7 +86,7 @@ func describeByName(t effect.Tool, tool string, p params) {
 			t.Deletes(file)
 		}
 	case e == effect.Email || e == effect.Message:
-		sends(t, e, p.texts("to", "cc", "bcc", "recipient", "recipients", "channel", "channel_id", "chat_id"))
+		Addresses(t, e, p.Texts("to", "cc", "bcc", "recipient", "recipients", "channel", "channel_id", "chat_id"))
 	default:
 		t.Add(e, effect.Describe(e)+" with "+own)
 	}
@@ -95,21 +95,21 @@ func describeByName(t effect.Tool, tool string, p params) {
 func effectOfName(verbs, words []string) effect.Effect {
 	// In get_deploy or list_trash the verb that counts is the first.
 	reading := slices.IndexFunc(verbs, func(word string) bool {
-		return hasAny([]string{word}, "get", "list", "search", "read", "find", "describe", "view", "fetch", "show", "check", "preview")
+		return HasAny([]string{word}, "get", "list", "search", "read", "find", "describe", "view", "fetch", "show", "check", "preview")
 	})
 	if reading >= 0 {
 		verbs = verbs[:reading]
 	}
 	for _, n := range namings {
-		if hasAny(verbs, strings.Fields(n.verbs)...) && (n.nouns == "" || hasAny(words, strings.Fields(n.nouns)...)) {
+		if HasAny(verbs, strings.Fields(n.verbs)...) && (n.nouns == "" || HasAny(words, strings.Fields(n.nouns)...)) {
 			return n.effect
 		}
 	}
 	return ""
 }
 
-// nameWords splits a name such as mcp__home__HassTurnOn into lower-case words.
-func nameWords(name string) []string {
+// NameWords splits a name such as mcp__home__HassTurnOn into lower-case words.
+func NameWords(name string) []string {
 	var b strings.Builder
 	previous := ' '
 	for _, r := range name {
@@ -122,6 +122,7 @@ func nameWords(name string) []string {
 	return effect.Words(b.String())
 }
 
-func hasAny(words []string, wanted ...string) bool {
+// HasAny reports whether one of the wanted words is among words.
+func HasAny(words []string, wanted ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }

@@ -1,4 +1,4 @@
-package host
+package openclaw
 
 // BrowserTool is OpenClaw's one tool for driving a browser.
 const BrowserTool = "browser"

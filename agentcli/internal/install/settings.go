@@ -1,4 +1,4 @@
-package host
+package install
 
 import (
 	"bytes"
@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/json5"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/json5"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/plainfile"
 )
 

@@ -1,0 +1,81 @@
+package toolcall
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Params are a tool's parameters. A map, unlike a struct, matches keys exactly
+// as the host does.
+type Params map[string]any
+
+func decode(raw json.RawMessage) (p Params, err error) {
+	if len(raw) == 0 {
+		return nil, nil
+	}
+	dec := json.NewDecoder(bytes.NewReader(raw))
+	dec.UseNumber() // a card number may come as one
+	err = dec.Decode(&p)
+	return p, err
+}
+
+// String returns p as JSON with sorted keys.
+func (p Params) String() string {
+	var text strings.Builder
+	enc := json.NewEncoder(&text)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(map[string]any(p)) // It was decoded from JSON.
+	return strings.TrimSpace(text.String())
+}
+
+// Text returns the string under a key, or "".
+func (p Params) Text(key string) string {
+	s, _ := p[key].(string)
+	return s
+}
+
+// Object returns the object under a key, or nil.
+func (p Params) Object(key string) Params {
+	object, _ := p[key].(map[string]any)
+	return object
+}
+
+// Texts returns every string under the given keys, at any depth.
+func (p Params) Texts(keys ...string) []string {
+	var texts []string
+	for _, key := range keys {
+		texts = appendTexts(texts, p[key])
+	}
+	return texts
+}
+
+// Paths returns the strings under the keys by which tools name files.
+func (p Params) Paths() []string {
+	return p.Texts("file_path", "path", "notebook_path", "filePath", "paths", "file")
+}
+
+// All returns every string in the parameters.
+func (p Params) All() []string { return appendTexts(nil, map[string]any(p)) }
+
+func appendTexts(texts []string, value any) []string {
+	switch value := value.(type) {
+	case string:
+		if value != "" {
+			texts = append(texts, value)
+		}
+	case json.Number:
+		texts = append(texts, value.String())
+	case []any:
+		for _, item := range value {
+			texts = appendTexts(texts, item)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			texts = appendTexts(texts, value[key])
+		}
+	}
+	return texts
+}
