@@ -14,6 +14,8 @@ type Agent struct {
 	Home, Workspace string
 	// Env is given to every command. It sets WORKSPACE, and has agentcli on PATH.
 	Env []string
+	// CLI is the agentcli that Start, Run and Hook use.
+	CLI string
 
 	t testing.TB
 }
@@ -25,8 +27,8 @@ func NewAgent(t testing.TB) *Agent {
 	home, err := os.MkdirTemp("", "agent")
 	Must(t, err)
 	t.Cleanup(func() { Eventually(t, "the home's removal", func() bool { return os.RemoveAll(home) == nil }) })
-	a := &Agent{Home: home, Workspace: filepath.Join(home, "workspace"), t: t}
-	a.Env = append(Env(home), "WORKSPACE="+a.Workspace, "PATH="+filepath.Dir(Bin(t, "agentcli"))+":"+os.Getenv("PATH"))
+	a := &Agent{Home: home, Workspace: filepath.Join(home, "workspace"), CLI: Bin(t, "agentcli"), t: t}
+	a.Env = append(Env(home), "WORKSPACE="+a.Workspace, "PATH="+filepath.Dir(a.CLI)+":"+os.Getenv("PATH"))
 	Must(t, os.Mkdir(a.Workspace, 0o700))
 	return a
 }
@@ -47,7 +49,7 @@ func (a *Agent) Start(args ...string) *Process {
 // StartWith starts agentcli with this on stdin.
 func (a *Agent) StartWith(stdin string, args ...string) *Process {
 	a.t.Helper()
-	cmd := a.Exec(Bin(a.t, "agentcli"), args...)
+	cmd := a.Exec(a.CLI, args...)
 	cmd.Stdin = strings.NewReader(stdin)
 	return Start(a.t, cmd)
 }
