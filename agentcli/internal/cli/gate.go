@@ -12,6 +12,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/gate"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
@@ -31,6 +32,7 @@ func (e *env) effectEnv(dir string) (effect.Env, error) {
 	workspace, _ := e.workspace()
 	installed, _ := install.Load(string(home), home.Path())
 	described := machine.Env(dir, string(home))
+	described.Hooks = all.Hooks()
 	described.Secrets, described.Protected = home.SecretsPath(), []string{home.Path()}
 	for _, file := range install.Protected(installed, workspace) {
 		described.Protected = append(described.Protected, file.Path)

@@ -11,6 +11,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
@@ -30,6 +31,8 @@ type Host interface {
 	// Name is what is typed on the command line.
 	Name() string
 	Traits() Traits
+	// Hooks says what can switch this host's hooks off, for the classifier.
+	Hooks() effect.Hooks
 	// Parse reads an event. With an error it still returns an Event, a
 	// ToolCall, so that the caller can Write a denial.
 	Parse(Input) (Event, error)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
@@ -25,6 +26,15 @@ func Names() []string {
 		names = append(names, h.Name())
 	}
 	return names
+}
+
+// Hooks returns what can switch off any host's hooks, since an agent on one can start another.
+func Hooks() []effect.Hooks {
+	var hooks []effect.Hooks
+	for _, h := range Hosts() {
+		hooks = append(hooks, h.Hooks())
+	}
+	return hooks
 }
 
 // Lookup returns the host of that name.

@@ -14,7 +14,7 @@ import (
 )
 
 func toolEnv() effect.Env {
-	return effect.Env{Dir: "/ws", Home: "/home/dev", Protected: []string{"/ws/AGENTS.md"}, Secrets: "/home/dev/.secrets/relay4agents.env"}
+	return effect.Env{Dir: "/ws", Home: "/home/dev", Hooks: Hooks(), Protected: []string{"/ws/AGENTS.md"}, Secrets: "/home/dev/.secrets/relay4agents.env"}
 }
 
 // classify examines a call as Claude Code's if the tool is named as its own are, and otherwise as OpenClaw's.
