@@ -86,7 +86,7 @@ func (r *Relay) Local() bool {
 // Version asks the relay for its release, and fails if it speaks another protocol.
 func (r *Relay) Version(ctx context.Context) (string, error) {
 	var health wire.Health
-	if err := r.do(ctx, call{method: http.MethodGet, path: "/health"}, &health); err != nil {
+	if err := r.do(ctx, healthCall(), &health); err != nil {
 		return "", err
 	}
 	if health.Protocol != wire.Version {
@@ -102,6 +102,8 @@ type call struct {
 	body                []byte
 	wait                time.Duration
 }
+
+func healthCall() call { return call{method: http.MethodGet, path: "/health"} }
 
 // transient is a failure that is worth another try, no sooner than after.
 type transient struct {
@@ -168,8 +170,12 @@ func (r *Relay) attempt(ctx context.Context, c call, answer any) error {
 	if resp.StatusCode/100 != 2 {
 		return refusal(resp, body)
 	}
-	if answer != nil && json.Unmarshal(body, answer) != nil {
+	if !decodeAnswer(c, body, answer) {
 		return transient{error: &RelayError{Status: resp.StatusCode}}
+	}
+	// Anyone can say {}. A relay that does not name itself beside it is asked what it is.
+	if answer == nil && resp.Header.Get(wire.ProtocolHeader) == "" {
+		return r.attempt(ctx, healthCall(), new(wire.Health))
 	}
 	return nil
 }

@@ -5,7 +5,10 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/agentconstitution/agent-constitution/shared/internal/wire"
 )
 
 // Route is one row of the route table.
@@ -65,6 +68,7 @@ var (
 	retryAfter = []string{"Retry-After"}
 	noSniff    = []string{"nosniff"}
 	noStore    = []string{"no-store"}
+	protocol   = []string{strconv.Itoa(wire.Version)}
 	jsonType   = []string{"application/json"}
 )
 
@@ -74,6 +78,7 @@ func (a *API) serve(methods map[string]Route, w http.ResponseWriter, r *http.Req
 	header["Access-Control-Allow-Origin"] = anyOrigin
 	header["X-Content-Type-Options"] = noSniff
 	header["Cache-Control"] = noStore
+	header[wire.ProtocolHeader] = protocol
 	if err := a.dispatch(methods, w, r); err != nil {
 		a.fail(w, r, err)
 	}

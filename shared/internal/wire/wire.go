@@ -11,6 +11,9 @@ import (
 // Version is the protocol version that GET /health reports.
 const Version = 1
 
+// ProtocolHeader carries Version on every answer. The first release does not send it.
+const ProtocolHeader = "Relay-Protocol"
+
 // Limits that clients may rely on.
 const (
 	MaxMessage  = 256 << 10
