@@ -17,7 +17,8 @@ needs() {
     lint) echo lint ;;
     app) echo app ;;
     moto) echo moto ;;
-    browser) echo chromium ;;
+    browser) echo chromium app released ;;
+    compat) echo released apidiff chromium app ;;
     rig) echo moto rie ece chromium ;;
     openclaw) echo openclaw chromium namespaces ;;
     mounts) echo namespaces ;;
@@ -53,14 +54,14 @@ run() {
       npm --prefix app run -s check && npm --prefix app run -s lint && npm --prefix app test -s &&
         app/node_modules/.bin/oxlint --deny-warnings agentcli && bundle_is_current
       ;;
-    dist | mounts | moto | browser | rig) tagged "$1" ;;
+    dist | mounts | moto | browser | compat | rig) tagged "$1" ;;
     # These build inside a network namespace, so the modules are fetched first.
     openclaw) go mod download && tagged "$1" ;;
     *) echo "test.sh: no tier is named $1" && false ;;
   esac
 }
 
-[ $# -gt 0 ] || set -- go dist mounts race lint app moto browser rig openclaw
+[ $# -gt 0 ] || set -- go dist mounts race lint app moto browser compat rig openclaw
 summary='' failed=0
 for tier in "$@"; do
   echo "=== $tier"

@@ -5,6 +5,8 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 tools=$root/.tools
+# The commit that users have, and that every later one must work with.
+release=a1f752b8f00b42ea048e6ac549553aa3f5cc0828
 
 # pinned NAME PIN COMMAND... runs COMMAND unless NAME is already installed at PIN.
 pinned() {
@@ -33,16 +35,28 @@ micromamba() {
 
 npm() { PATH=$tools/node/bin:$PATH command npm --no-audit --no-fund --ignore-scripts "$@"; }
 
+# build_release COMMIT builds a release from this repository's history, with its end-to-end tests.
+build_release() (
+  git -C "$root" cat-file -e "$1" || missing "the whole history: git fetch --unshallow"
+  rm -rf "$tools/released"
+  mkdir -p "$tools/released/source"
+  git -C "$root" archive "$1" | tar -x -C "$tools/released/source"
+  cd "$tools/released/source"
+  make -s build BIN=../bin VERSION=released
+  CGO_ENABLED=0 go test -c -trimpath -vet=off -tags browser -o ../bin/e2e.test ./localstack/e2e
+)
+
+go_install() { pinned "$1" "$2" env GOBIN="$tools/$1/bin" go install "$2"; }
+
 install() {
   case $1 in
     node) conda node nodejs=24.16.0 ;;
     moto) conda moto moto=5.1.22 cfn-lint=1.47.1 ;;
     lint) conda lint golangci-lint=2.12.2 shellcheck=0.11.0 ;;
     ntfy) conda ntfy ntfy=2.21.0 ;;
-    rie)
-      local rie=github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d
-      pinned rie "$rie" env GOBIN="$tools/rie/bin" go install "$rie"
-      ;;
+    rie) go_install rie github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d ;;
+    apidiff) go_install apidiff golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f ;;
+    released) pinned released "$release" build_release "$release" ;;
     app)
       install node
       [ -d "$root/app/node_modules" ] || rm -f "$tools/app.pin"

@@ -12,6 +12,8 @@ type Relay struct {
 	// URL names localhost, since passkeys do not work on an IP address.
 	URL, Key string
 	DataDir  string
+	// Program is the binary that the next Restart runs.
+	Program string
 	*Process
 
 	t    testing.TB
@@ -22,7 +24,14 @@ type Relay struct {
 // unless args set one.
 func StartRelay(t testing.TB, args ...string) *Relay {
 	t.Helper()
-	r := &Relay{Key: "test-relay-key-0123456789abcdefghijklmnopqrstuvwxyz", DataDir: t.TempDir(), t: t, args: args}
+	return StartRelayFrom(t, Bin(t, "relay"), args...)
+}
+
+// StartRelayFrom is StartRelay with another build of the relay.
+func StartRelayFrom(t testing.TB, program string, args ...string) *Relay {
+	t.Helper()
+	const key = "test-relay-key-0123456789abcdefghijklmnopqrstuvwxyz"
+	r := &Relay{Key: key, DataDir: t.TempDir(), Program: program, t: t, args: args}
 	r.start("127.0.0.1:0")
 	return r
 }
@@ -47,7 +56,7 @@ func (r *Relay) Restart() {
 func (r *Relay) start(listen string) {
 	r.t.Helper()
 	args := append([]string{"--listen", listen, "--data", r.DataDir, "--push-rate", "1000000"}, r.args...)
-	cmd := exec.Command(Bin(r.t, "relay"), args...)
+	cmd := exec.Command(r.Program, args...)
 	cmd.Env = append(Env(r.DataDir), "RELAY_KEY="+r.Key)
 	r.Process = Start(r.t, cmd)
 	r.URL = strings.Replace(strings.TrimPrefix(r.FirstLine(), "listening on "), "127.0.0.1", "localhost", 1)
