@@ -21,6 +21,8 @@ needs() {
     compat) echo released apidiff chromium app ;;
     rig) echo moto rie ece chromium ;;
     openclaw) echo openclaw chromium namespaces ;;
+    claude-code) echo claude-code chromium namespaces ;;
+    hosts) echo claude-code codex gemini opencode copilot openclaw namespaces ;;
     mounts) echo namespaces ;;
   esac
 }
@@ -56,12 +58,12 @@ run() {
       ;;
     dist | mounts | moto | browser | compat | rig) tagged "$1" ;;
     # These build inside a network namespace, so the modules are fetched first.
-    openclaw) go mod download && tagged "$1" ;;
+    openclaw | claude-code | hosts) go mod download && tagged "${1//-/}" ;;
     *) echo "test.sh: no tier is named $1" && false ;;
   esac
 }
 
-[ $# -gt 0 ] || set -- go dist mounts race lint app moto browser compat rig openclaw
+[ $# -gt 0 ] || set -- go dist mounts race lint app moto browser compat rig openclaw claude-code hosts
 summary='' failed=0
 for tier in "$@"; do
   echo "=== $tier"

@@ -48,6 +48,12 @@ build_release() (
 
 go_install() { pinned "$1" "$2" env GOBIN="$tools/$1/bin" go install "$2"; }
 
+# host NAME PACKAGE VERSION installs an agent's host from its makers' package.
+host() {
+  install node
+  pinned "$1" "$3" npm install --prefix "$tools/$1" "$2@$3"
+}
+
 install() {
   case $1 in
     node) conda node nodejs=24.16.0 ;;
@@ -62,10 +68,12 @@ install() {
       [ -d "$root/app/node_modules" ] || rm -f "$tools/app.pin"
       pinned app "$(cksum <"$root/app/package-lock.json")" npm ci --prefix "$root/app"
       ;;
-    openclaw)
-      install node
-      pinned openclaw 2026.9.6 npm install --prefix "$tools/openclaw" openclaw@2026.9.6
-      ;;
+    openclaw) host openclaw openclaw 2026.9.6 ;;
+    claude-code) host claude-code @anthropic-ai/claude-code 2.1.358 ;;
+    codex) host codex @openai/codex 0.169.0 ;;
+    gemini) host gemini @google/gemini-cli 0.61.0 ;;
+    opencode) host opencode opencode-ai 1.18.33 ;;
+    copilot) host copilot @github/copilot 1.0.102 ;;
     ece)
       install node
       pinned ece 1.2.0 npm install --prefix "$tools/ece" http_ece@1.2.0
