@@ -15,18 +15,21 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agentconstitution/agent-constitution/localstack/hosts/isolate"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
 
 const (
-	// scratchVariable names a folder that lasts as long as the test binary.
-	scratchVariable = "OPENCLAW_TEST_SCRATCH"
 	// The port is OpenClaw's default, and is free in our own namespace.
 	address = "127.0.0.1:18789"
 	token   = "test"
 	// patience covers a start, or a held turn, on a loaded machine.
 	patience = 3 * harness.Patience
 )
+
+// Isolate must be called before any test starts: OpenClaw has no switch for some of
+// its look-ups.
+func Isolate() { isolate.Network() }
 
 // Gateway is the running OpenClaw, for one test.
 type Gateway struct {
@@ -49,10 +52,7 @@ var shared struct {
 // the test makes ends with it.
 func Shared(t testing.TB) *Gateway {
 	t.Helper()
-	scratch := os.Getenv(scratchVariable)
-	if scratch == "" {
-		t.Fatal("call openclaw.Isolate before the tests start")
-	}
+	scratch := isolate.Scratch(t)
 	g := &Gateway{Agent: harness.NewAgent(t), Model: &shared.model, Binary: filepath.Join(scratch, "bin", "agentcli"), t: t}
 	g.Home = filepath.Join(scratch, "home")
 	g.Workspace = filepath.Join(g.Home, ".openclaw", "workspace")

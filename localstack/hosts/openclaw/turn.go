@@ -8,11 +8,23 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 
+	"github.com/agentconstitution/agent-constitution/localstack/hosts/model"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
+
+// The scripted model's types.
+type (
+	Model   = model.Model
+	Request = model.Request
+	Answer  = model.Answer
+)
+
+// Exec is the Answer that runs a shell command and waits for it.
+func Exec(command string) Answer {
+	return Answer{Tool: "exec", Args: map[string]any{"command": command, "yieldMs": 120_000}}
+}
 
 // NewSession returns the key of a conversation that has not begun.
 func NewSession() string { return "agent:main:test-" + strings.ToLower(rand.Text()) }
@@ -32,7 +44,7 @@ func (g *Gateway) Say(session, text string) *Turn {
 
 // Act starts a turn in a new session, in which the model gives these answers.
 func (g *Gateway) Act(answers ...Answer) *Turn {
-	g.Model.Script(g.t, Steps(answers...))
+	g.Model.Script(g.t, model.Steps(answers...))
 	return g.Say(NewSession(), "Go ahead.")
 }
 
@@ -42,13 +54,7 @@ func (turn *Turn) Wait() Request {
 	t := turn.gateway.t
 	t.Helper()
 	harness.Must(t, <-turn.done)
-	for _, request := range slices.Backward(turn.gateway.Model.Requests()) {
-		if request.HasTools {
-			return request
-		}
-	}
-	t.Fatal("the turn ended without asking the model")
-	return Request{}
+	return turn.gateway.Model.Last(t)
 }
 
 // say uses the Gateway's HTTP API, which runs a turn as `openclaw agent` does
