@@ -4,12 +4,16 @@ import "./ui/controls.css";
 import "./ui/status.css";
 import "./shell/shell.css";
 import { render } from "preact";
+import { installFeatures } from "./features/list.ts";
 import { takeSetupLink } from "./onboarding/link.ts";
 import { App, CannotStart, firstQueries } from "./shell/App.tsx";
+import { allFeatures } from "./shell/features.ts";
 import { watchPresence } from "./shell/presence.ts";
 import { whyUnsupported } from "./shell/support.ts";
 import { registerWorker } from "./shell/update.ts";
 import { openWith } from "./ui/opening.ts";
+
+installFeatures(allFeatures);
 
 const root = document.getElementById("app")!;
 const reason = whyUnsupported();

@@ -1,10 +1,14 @@
 // Serves the app from its own cache, so that it opens offline, and turns each push into a notification.
+import { installFeatures } from "./features/list.ts";
 import { receiveAll } from "./inbox/background.ts";
 import { onPush } from "./notifications/push.ts";
+import { allFeatures } from "./shell/features.ts";
 
 declare const self: ServiceWorkerGlobalScope;
 /** Filled in by build.mjs. */
 declare const BUNDLE: { id: string; files: string[] };
+
+installFeatures(allFeatures);
 
 const { scope } = self.registration;
 const cacheName = `${scope} ${BUNDLE.id}`;

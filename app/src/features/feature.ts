@@ -72,8 +72,6 @@ export interface Feature {
   onRequest?(tx: Tx, request: StoredRequest<Check>): Promise<void>;
   /** Runs in the page, a moment after it opens or comes back on screen. */
   onResume?(): Promise<void>;
-  /** Proves that the owner holds the phone. See confirmOwner. */
-  confirmOwner?(reason: string): Promise<boolean>;
 
   tab?: { path: string; label: string; icon: IconName };
   /** Screens by path, such as "/rules/:agent". The first match wins. */

@@ -1,27 +1,10 @@
-import { agents } from "../agents/feature.ts";
-import { backup } from "../backup/feature.ts";
-import { drift } from "../drift/feature.ts";
-import { health } from "../health/feature.ts";
-import { history } from "../history/feature.ts";
-import { integrity } from "../integrity/feature.ts";
-import { notifications } from "../notifications/feature.ts";
-import { requests } from "../requests/feature.ts";
-import { rules } from "../rules/feature.ts";
-import { settings } from "../settings/feature.ts";
-import { vault } from "../vault/feature.ts";
+// The features that are running. Only the shell names them, so code that they share need not import them.
 import type { Feature } from "./feature.ts";
 
-/** Every feature, in the order of their tabs, sections and rows. */
-export const features: Feature[] = [
-  requests,
-  integrity,
-  rules,
-  vault,
-  drift,
-  agents,
-  history,
-  health,
-  backup,
-  notifications,
-  settings,
-];
+/** In the order of their tabs, sections and rows. Empty while modules load: read it inside functions. */
+export let features: readonly Feature[] = [];
+
+/** Called once, by the page and by the service worker, before anything else runs. */
+export function installFeatures(all: readonly Feature[]) {
+  features = all;
+}

@@ -1,12 +1,15 @@
-import { features } from "./list.ts";
+import { isProven, ProofNeeded, type Tx, write } from "../storage/db.ts";
+import { getLock } from "../vault/lock.ts";
+import { verifyWith } from "../vault/passkey.ts";
 
 /**
- * Asks the owner to prove who they are, before a change that gives an agent more freedom. It resolves to true
- * at once when no means of proof has been set up. Call it from a tap, outside any transaction.
+ * Every edit that gives an agent more freedom calls this, so that no screen can forget to. If the owner has a
+ * passkey, `write` asks for it, and either goes through with the edit or throws NotVerified.
  */
-export async function confirmOwner(reason: string): Promise<boolean> {
-  for (const feature of features) {
-    if (feature.confirmOwner && !(await feature.confirmOwner(reason))) return false;
-  }
-  return true;
+export async function requireOwner(tx: Tx): Promise<void> {
+  const passkey = (await getLock(tx))?.passkey;
+  if (passkey !== undefined && !isProven(tx)) throw new ProofNeeded(() => verifyWith(passkey));
 }
+
+/** @deprecated Call requireOwner in the edit. */
+export const confirmOwner = (_reason: string) => write(requireOwner).then(() => true);

@@ -1,5 +1,4 @@
 import type { RouteProps } from "../features/feature.ts";
-import { confirmOwner } from "../features/owner.ts";
 import { GuardedButton } from "../requests/GuardedButton.tsx";
 import { setPaused } from "../rules/edit.ts";
 import { isPaused } from "../rules/policy.ts";
@@ -73,7 +72,6 @@ function Unchanged({ agent, manifest }: { agent: Agent; manifest: Manifest }) {
 
 function Changes({ agent, alert, paused }: { agent: Agent; alert: Alert; paused: boolean }) {
   async function acceptShown() {
-    if (!(await confirmOwner("Accept changed files"))) return;
     await write((tx) => accept(tx, agent, alert));
     toast("Accepted");
   }

@@ -7,10 +7,12 @@ import { toBase64, utf8 } from "../protocol/bytes.ts";
 import { setPaused } from "../rules/edit.ts";
 import { getPolicy, isApplied, liveGrants, publish } from "../rules/policy.ts";
 import { exportDirectives } from "../rules/saved.ts";
+import { can, getAgent } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";
 import { FakeChannel, loggedOutcomes } from "../testing/relay.ts";
 import { getPresence, protection } from "./presence.ts";
 import { accept, alertOf, getReview, hasUnreviewedAlert, headline } from "./review.ts";
+import { listWarnings } from "./warnings.ts";
 
 const MINUTE = 60_000;
 const WEEK_SECONDS = 7 * 24 * 3600;
@@ -177,6 +179,42 @@ test("an agent is protected only while a hook that has run has no problem", asyn
     m.hooks = structuredClone(hooks) as never;
     assert.deepEqual([(await m.beat()).length, await m.state()], [notices, state]);
   }
+});
+
+test("an agent that cannot use its rules is never protected, and the owner is told once", async (t) => {
+  const m = await start(t);
+  const faulty = async () => ({
+    ...(await m.make()),
+    faults: [{ what: "rules.toml:3: no such key", fix: "edit it" }],
+  });
+  assert.deepEqual(await m.deliver(await faulty()), ["laptop is denying every call"]);
+  assert.deepEqual([await m.deliver(await faulty()), await m.state()], [[], "faulty"]);
+  assert.deepEqual([await m.beat(), await m.state()], [[], "protected"]);
+});
+
+test("abilities and rules files are those of the newest heartbeat", async (t) => {
+  const m = await start(t);
+  const known = () =>
+    read(async (tx) => [
+      can(await getAgent(tx, m.agent.id), "outcomes"),
+      (await getPresence(tx, m.agent.id)).ruleFiles.map(({ name }) => name),
+    ]);
+  await m.deliver({ ...(await m.make()), can: ["outcomes"], ruleFiles: [{ name: "~/rules.toml" }] });
+  assert.deepEqual(await known(), [true, ["~/rules.toml"]]);
+  await m.beat();
+  assert.deepEqual(await known(), [false, []]);
+});
+
+test("a warning notifies, and one about the rules gives way to a later heartbeat only", async (t) => {
+  const m = await start(t);
+  const kinds = async () => (await read((tx) => listWarnings(tx, m.agent.id))).map(({ kind }) => kind);
+  for (const kind of ["flood", "rules"]) {
+    assert.equal((await m.deliver({ type: "agent_alert", kind, text: "Look" })).length, 1);
+  }
+  await m.deliver(await m.make(), 60);
+  assert.deepEqual(await kinds(), ["flood", "rules"]);
+  await m.beat();
+  assert.deepEqual(await kinds(), ["flood"]);
 });
 
 for (const skew of [0, 60 * MINUTE, -60 * MINUTE]) {

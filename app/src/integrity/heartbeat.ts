@@ -4,8 +4,9 @@ import { fromBase64, fromUtf8 } from "../protocol/bytes.ts";
 import { type Fields, fields, list, number, text } from "../protocol/json.ts";
 import { updateAgent } from "../storage/agents.ts";
 import type { Agent } from "../storage/schema.ts";
-import { getPresence, notePresence, type Report } from "./presence.ts";
+import { getPresence, notePresence, type Problem, type Report, type RuleFile } from "./presence.ts";
 import { type Manifest, noteManifest, noteUnverified } from "./review.ts";
+import { outdateWarnings } from "./warnings.ts";
 
 const LIFE_SECONDS = 7 * 24 * 3600;
 
@@ -26,6 +27,20 @@ async function openManifest(agent: Agent, message: Fields): Promise<Manifest> {
   };
 }
 
+const readProblems = (json: unknown): Problem[] =>
+  list(json)
+    .map(fields)
+    .map((problem) => ({ what: text(problem.what), fix: text(problem.fix) }));
+
+function readRuleFile(file: Fields): RuleFile {
+  return {
+    name: text(file.name),
+    project: file.project === true,
+    rules: list(file.rules).map(fields),
+    omitted: number(file.omitted),
+  };
+}
+
 function readReport(message: Fields, sequence: number): Report {
   const hooks = list(message.hooks).map(fields);
   return {
@@ -37,10 +52,11 @@ function readReport(message: Fields, sequence: number): Report {
       host: text(hook.host),
       name: text(hook.name),
       ran: hook.ran === true,
-      problems: list(hook.problems)
-        .map(fields)
-        .map((problem) => ({ what: text(problem.what), fix: text(problem.fix) })),
+      hardened: hook.hardened === true,
+      problems: readProblems(hook.problems),
     })),
+    faults: readProblems(message.faults),
+    ruleFiles: list(message.ruleFiles).map(fields).map(readRuleFile),
   };
 }
 
@@ -50,7 +66,8 @@ export const receiveHeartbeat: Handler = async ({ agent, message, sentAt }) => {
   return async (tx) => {
     // A later heartbeat has said all that this one could.
     if (manifest.sequence <= ((await getPresence(tx, agent.id))?.sequence ?? 0)) return;
-    await updateAgent(tx, agent.id, { version: manifest.version });
+    await updateAgent(tx, agent.id, { version: manifest.version, can: list(message.can).map(text) });
+    await outdateWarnings(tx, agent.id, sentAt(LIFE_SECONDS));
     const unprotected = await notePresence(
       tx,
       agent,

@@ -1,17 +1,36 @@
 // When each agent was last heard from, and whether its hooks protect it.
 import type { Notice } from "../features/feature.ts";
+import type { Fields } from "../protocol/json.ts";
 import { getPolicy, noteHeld, queueVersion } from "../rules/policy.ts";
 import type { ReadTx, Tx } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
 import { records } from "../storage/records.ts";
 import type { Agent } from "../storage/schema.ts";
 
+export interface Problem {
+  what: string;
+  fix: string;
+}
+
+/** A rules file on the agent's machine. */
+export interface RuleFile {
+  name: string;
+  /** The words are a repository's, and not the owner's. */
+  project: boolean;
+  /** As the agent sent them. */
+  rules: Fields[];
+  /** How many more were left out for size. */
+  omitted: number;
+}
+
 export interface Hook {
   host: string;
   name: string;
   /** It has been shown a real tool call. */
   ran: boolean;
-  problems: { what: string; fix: string }[];
+  /** Settings that the agent's user cannot change run it. */
+  hardened?: boolean;
+  problems: Problem[];
 }
 
 /** What a heartbeat says, apart from its files. */
@@ -21,6 +40,9 @@ export interface Report {
   intervalSeconds: number;
   policyVersion: number;
   hooks: Hook[];
+  /** Why the agent denies every call. */
+  faults: Problem[];
+  ruleFiles: RuleFile[];
 }
 
 export interface Presence extends Report {
@@ -29,19 +51,24 @@ export interface Presence extends Report {
 
 /**
  * unknown: no heartbeat yet. unhooked: no hook is installed. broken: one cannot run. untried: none has run yet.
- * quiet: all was well, but heartbeats have stopped.
+ * quiet: all was well, but heartbeats have stopped. faulty: it cannot use its rules, and denies every call.
  */
-export type Protection = "protected" | "quiet" | "broken" | "untried" | "unhooked" | "unknown";
+export type Protection = "protected" | "quiet" | "faulty" | "broken" | "untried" | "unhooked" | "unknown";
 
-const presences = records<Presence>("presence");
+/** The first release stored neither faults nor rules files. */
+const presences = records<Omit<Presence, "faults" | "ruleFiles">>("presence");
 
-export const getPresence = (tx: ReadTx, agentId: string) => presences.get(tx, agentId);
+export async function getPresence(tx: ReadTx, agentId: string): Promise<Presence | undefined> {
+  const stored = await presences.get(tx, agentId);
+  return stored && { faults: [], ruleFiles: [], ...stored };
+}
 
 /** Three heartbeats were missed, and at least a quarter of an hour has passed. */
 export const isQuiet = ({ lastSeen, intervalSeconds }: Presence, now = Date.now()) =>
   now - lastSeen > Math.max(3 * intervalSeconds, 900) * 1000;
 
-function hookState({ hooks }: Report): Protection {
+function hookState({ hooks, faults }: Report): Protection {
+  if (faults.length > 0) return "faulty";
   if (hooks.length === 0) return "unhooked";
   if (hooks.some(({ problems }) => problems.length > 0)) return "broken";
   return hooks.some(({ ran }) => ran) ? "protected" : "untried";
@@ -76,13 +103,24 @@ export async function notePresence(
   // A clock that was reset looks the same as such a relay. Only a live agent can confirm a new version.
   if (current && claimed - lastSeen > report.intervalSeconds * 1500) await queueVersion(tx, agent.id, {});
 
-  if (!last || hookState(last) !== "protected" || hookState(report) === "protected") return;
-  const title = `${agent.name} is no longer protected`;
-  const causes = report.hooks.flatMap(({ name, problems }) => problems.map(({ what }) => `${name}: ${what}`));
-  await appendLog(tx, agent, { kind: "alert", outcome: "raised", title, detail: causes.join("\n") });
-  return {
-    title,
-    body: "Its hook is not holding tool calls.",
-    path: `/agents/${encodeURIComponent(agent.id)}`,
-  };
+  return tellOfChange(tx, agent, last && hookState(last), report);
 }
+
+/** Tells the owner when an agent starts to deny everything, or its hooks stop holding calls. */
+async function tellOfChange(tx: Tx, agent: Agent, was: Protection | undefined, report: Report) {
+  const raise = async (title: string, body: string, causes: string[]): Promise<Notice> => {
+    await appendLog(tx, agent, { kind: "alert", outcome: "raised", title, detail: causes.join("\n") });
+    return { title, body, path: `/agents/${encodeURIComponent(agent.id)}` };
+  };
+  const is = hookState(report);
+  if (is === was) return undefined;
+  if (is === "faulty") {
+    const causes = report.faults.map(({ what }) => what);
+    return raise(denyingAll(agent), "It cannot use its rules.", causes);
+  }
+  if (was !== "protected") return undefined;
+  const causes = report.hooks.flatMap(({ name, problems }) => problems.map(({ what }) => `${name}: ${what}`));
+  return raise(`${agent.name} is no longer protected`, "Its hook is not holding tool calls.", causes);
+}
+
+export const denyingAll = (agent: Agent) => `${agent.name} is denying every call`;

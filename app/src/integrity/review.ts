@@ -1,5 +1,6 @@
 // The baseline that the owner accepted for each agent's files, and what has happened to them since.
 import type { Notice } from "../features/feature.ts";
+import { requireOwner } from "../features/owner.ts";
 import type { ReadTx, Tx } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
 import { records } from "../storage/records.ts";
@@ -164,6 +165,7 @@ export async function accept(tx: Tx, agent: Agent, shown: Alert) {
   const { latest, revision } = review;
   if (revision !== shown.revision)
     throw new Error("More has changed just now. Look again before you accept.");
+  await requireOwner(tx);
   await reviews.put(tx, agent.id, "", { ...NEW, baseline: latest, latest, revision });
   await log(tx, agent, "accepted", shown);
 }

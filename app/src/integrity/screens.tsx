@@ -1,3 +1,4 @@
 // These load together.
 export { ReviewScreen } from "./ReviewScreen.tsx";
-export { AlertBanners, StatusBadges, StatusSection } from "./status.tsx";
+export { AlertBanners } from "./banners.tsx";
+export { StatusBadges, StatusSection } from "./status.tsx";

@@ -1,12 +1,9 @@
 // How each agent stands, on other features' screens.
-import { listAgents } from "../storage/agents.ts";
-import type { ReadTx } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
 import {
   AgentText,
   Badge,
   Banner,
-  Button,
   formatAgo,
   Group,
   Prose,
@@ -15,8 +12,10 @@ import {
   useLive,
   useNow,
 } from "../ui/index.ts";
-import { getPresence, isQuiet, type Protection, protection } from "./presence.ts";
-import { alertOf, getReview, headline, reviewPath, summary } from "./review.ts";
+import { hostName } from "./hosts.ts";
+import { type Hook, isQuiet, type Problem, type Protection, protection } from "./presence.ts";
+import { reviewPath } from "./review.ts";
+import { standing } from "./standing.ts";
 
 const STATES: Record<Protection, [tone: Tone, label: string, meaning: string]> = {
   protected: ["good", "Protected", "Its hook has held real tool calls, and nothing is wrong with it."],
@@ -24,6 +23,11 @@ const STATES: Record<Protection, [tone: Tone, label: string, meaning: string]> =
     "warn",
     "Gone quiet",
     "Its heartbeats have stopped. It may be idle or switched off, or its hook may be gone.",
+  ],
+  faulty: [
+    "bad",
+    "Denying every call",
+    "It cannot use its rules, so it lets nothing run until that is fixed.",
   ],
   broken: ["bad", "Not protected", "A hook cannot run. `agentcli doctor` on its machine says more."],
   untried: [
@@ -34,14 +38,10 @@ const STATES: Record<Protection, [tone: Tone, label: string, meaning: string]> =
   unhooked: [
     "warn",
     "Not protected",
-    "No hook is installed, so it asks only when it chooses to. On its machine, run `agentcli setup --host openclaw` or `agentcli setup --host claude-code`",
+    "No hook is installed, so it asks only when it chooses to. On its machine, run `agentcli init`",
   ],
   unknown: ["neutral", "No heartbeat yet", "On its machine, run `agentcli heartbeat`"],
 };
-
-async function standing(tx: ReadTx, agent: Agent) {
-  return { agent, presence: await getPresence(tx, agent.id), alert: alertOf(await getReview(tx, agent.id)) };
-}
 
 function StateBadge({ state }: { state: Protection }) {
   const [tone, label] = STATES[state];
@@ -77,18 +77,12 @@ export function StatusSection({ agent }: { agent: Agent }) {
   const paired = agent.state === "paired";
   return (
     <>
+      {presence?.faults.map((fault) => (
+        <ProblemBanner tone="bad" title="It is denying every call" problem={fault} />
+      ))}
       {presence?.hooks.flatMap(({ name, problems }) =>
-        problems.map(({ what, fix }) => (
-          <Banner tone="warn" title={<AgentText text={`Problem with ${name}`} />}>
-            <div class="stack">
-              <p class="sentence">
-                <AgentText text={`${what}.`} />
-              </p>
-              <p>
-                <Prose text={`To fix it, ${fix}`} />
-              </p>
-            </div>
-          </Banner>
+        problems.map((problem) => (
+          <ProblemBanner tone="warn" title={`Problem with ${name}`} problem={problem} />
         )),
       )}
       <Group footer={paired && <Prose text={STATES[state][2]} />}>
@@ -103,36 +97,45 @@ export function StatusSection({ agent }: { agent: Agent }) {
           />
         )}
       </Group>
+      {paired && presence && <Hosts hooks={presence.hooks} />}
     </>
   );
 }
 
-export function AlertBanners() {
-  const { value = [] } = useLive(async (tx) => {
-    const agents = (await listAgents(tx)).filter(({ state }) => state === "paired");
-    return Promise.all(agents.map((agent) => standing(tx, agent)));
-  });
-  const link = (to: string, label: string) => (
-    <Button small to={to}>
-      {label}
-    </Button>
-  );
+function ProblemBanner({ tone, title, problem }: { tone: Tone; title: string; problem: Problem }) {
   return (
-    <>
-      {value.map(({ agent, alert, presence }) => [
-        alert && (
-          <Banner tone="bad" title={headline(agent, alert)} action={link(reviewPath(agent.id), "Review")}>
-            {summary(alert)}
-          </Banner>
-        ),
-        protection(presence) === "broken" && (
-          <Banner
-            tone="warn"
-            title={`${agent.name} is not protected`}
-            action={link(`/agents/${encodeURIComponent(agent.id)}`, "See why")}
-          />
-        ),
-      ])}
-    </>
+    <Banner tone={tone} title={<AgentText text={title} />}>
+      <div class="stack">
+        <p class="sentence">
+          <Prose text={`${problem.what}.`} />
+        </p>
+        {problem.fix && (
+          <p>
+            <Prose text={`To fix it, ${problem.fix}`} />
+          </p>
+        )}
+      </div>
+    </Banner>
+  );
+}
+
+const HARDENING =
+  "A hardened host runs the hook from settings that only an administrator can change. `agentcli harden` sets that up.";
+
+function Hosts({ hooks }: { hooks: Hook[] }) {
+  const hosts = [...new Set(hooks.map(({ host }) => host))];
+  if (hosts.length === 0) return null;
+  const isHardened = (host: string) =>
+    hooks.some((hook) => hook.host === host && hook.hardened && hook.problems.length === 0);
+  return (
+    <Group title="Hosts" footer={<Prose text={HARDENING} />}>
+      {hosts.map((host) => (
+        <Row
+          key={host}
+          title={<AgentText text={hostName(host)} />}
+          value={isHardened(host) ? <Badge tone="good">Hardened</Badge> : "Not hardened"}
+        />
+      ))}
+    </Group>
   );
 }

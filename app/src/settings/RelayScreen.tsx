@@ -1,5 +1,4 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { confirmOwner } from "../features/owner.ts";
 import { setupLink } from "../onboarding/link.ts";
 import { parseSetup } from "../protocol/setup.ts";
 import {
@@ -26,7 +25,7 @@ const loadScanner = async () => (await import("./Scanner.tsx")).Scanner;
 interface RelayFormProps {
   title?: string;
   /** Runs once the setup string has been read, before anything is stored. */
-  before(): Promise<void>;
+  before?(): Promise<void>;
   onConnected(): unknown;
 }
 
@@ -37,7 +36,7 @@ export function RelayForm({ title, before, onConnected }: RelayFormProps) {
 
   async function connect() {
     const setup = parseSetup(typed, location.href);
-    await before();
+    await before?.();
     await connectRelay(setup);
     await onConnected();
     setupLink.value = "";
@@ -89,10 +88,6 @@ export function RelayForm({ title, before, onConnected }: RelayFormProps) {
   );
 }
 
-async function confirmChange() {
-  if (!(await confirmOwner("Change the relay"))) throw new Error("The relay was not changed.");
-}
-
 function connected() {
   toast("Connected");
   navigate("/", { replace: true });
@@ -121,7 +116,7 @@ export function RelayScreen() {
           Connect only if it came from your own relay.
         </Banner>
       )}
-      <RelayForm title="Use another relay" before={confirmChange} onConnected={connected} />
+      <RelayForm title="Use another relay" onConnected={connected} />
     </Screen>
   );
 }

@@ -6,13 +6,13 @@ import { Group, Row, Screen, toast, useLive } from "../ui/index.ts";
 import { relaySetup } from "./relay.ts";
 
 const NOTIFICATIONS = { on: "On", off: "Off", blocked: "Blocked", unsupported: "Unavailable" };
-const rows = features.flatMap((feature) => feature.settingsRow ?? []);
 
 async function check() {
   toast((await checkForUpdate()) ? "Downloading a new version…" : "The app is up to date");
 }
 
 export function SettingsScreen() {
+  const rows = features.flatMap((feature) => feature.settingsRow ?? []);
   const relay = useLive(relaySetup.get).value?.relay;
   const notifications = useLive(notificationState).value;
   const [persisted, setPersisted] = useState(true);

@@ -1,3 +1,4 @@
+import { requireOwner } from "../features/owner.ts";
 import { VERSION } from "../protocol/envelope.ts";
 import { health, type Setup } from "../protocol/relay.ts";
 import { write } from "../storage/db.ts";
@@ -14,5 +15,8 @@ export async function connectRelay(setup: Setup): Promise<void> {
     throw new Error(`That relay speaks protocol ${protocol}, and this app ${VERSION}. Update the older one.`);
   }
   if (!keyValid) throw new Error("The relay does not accept that key. Copy its setup string again.");
-  await write((tx) => relaySetup.put(tx, setup));
+  await write(async (tx) => {
+    await requireOwner(tx);
+    await relaySetup.put(tx, setup);
+  });
 }

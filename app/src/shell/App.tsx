@@ -1,5 +1,4 @@
 import { useLayoutEffect } from "preact/hooks";
-import { features } from "../features/list.ts";
 import { firstRunStep } from "../onboarding/progress.ts";
 import { loadRequests, RequestsScreen } from "../requests/RequestsScreen.tsx";
 import { listWaiting } from "../requests/store.ts";
@@ -7,11 +6,12 @@ import { Button, Empty, errorText, Screen, Slot, Spinner, useLive } from "../ui/
 import { matchPath } from "../ui/match.ts";
 import { place } from "../ui/router.ts";
 import { Toasts } from "../ui/toast.tsx";
+import { allFeatures } from "./features.ts";
 import { TabBar } from "./TabBar.tsx";
 import { applyUpdate } from "./update.ts";
 
 const loadFirstRun = async () => (await import("../onboarding/FirstRun.tsx")).FirstRun;
-const routes = features.flatMap((feature) => Object.entries(feature.routes ?? {}));
+const routes = allFeatures.flatMap((feature) => Object.entries(feature.routes ?? {}));
 
 /** What the first screen reads. */
 export const firstQueries = [firstRunStep.get, loadRequests, listWaiting];

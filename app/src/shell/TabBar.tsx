@@ -6,9 +6,8 @@ import { write } from "../storage/db.ts";
 import { attempt, Icon, useLive } from "../ui/index.ts";
 import { place } from "../ui/router.ts";
 
-const tabs = features.flatMap((feature) => feature.tab ?? []);
-
 export function TabBar() {
+  const tabs = features.flatMap((feature) => feature.tab ?? []);
   const waiting = useLive(listWaiting).value;
   useEffect(
     () => void (waiting && Promise.allSettled([showWaiting(waiting), dismissSettled(waiting)])),

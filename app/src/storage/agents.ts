@@ -17,3 +17,6 @@ export async function updateAgent(tx: Tx, id: string, change: Partial<Agent>): P
 
 /** Reports whether the agent's channel is in use. */
 export const isConnected = ({ state }: Agent) => state !== "failed" && state !== "revoked";
+
+/** Reports whether the agent has said that it has an ability. The first release reports none. */
+export const can = (agent: Pick<Agent, "can">, ability: string) => agent.can?.includes(ability) === true;

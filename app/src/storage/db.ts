@@ -58,8 +58,39 @@ export async function read<T>(query: (tx: ReadTx) => Promise<T>): Promise<T> {
   return query(tx);
 }
 
-/** Makes all of a change or, if it throws, none of it. Then it tells every tab. */
+/** Stops a change that needs a proof which takes too long to get inside a transaction. */
+export class ProofNeeded extends Error {
+  /** Gets the proof, or throws. */
+  readonly prove: () => Promise<unknown>;
+
+  constructor(prove: () => Promise<unknown>) {
+    super("This change needs a proof.");
+    this.prove = prove;
+  }
+}
+
+const proven = new WeakSet<Tx>();
+
+export const isProven = (tx: Tx) => proven.has(tx);
+
+/**
+ * Makes all of a change or, if it throws, none of it. Then it tells every tab. A change that throws ProofNeeded
+ * is undone, and runs once more when the proof has been given.
+ */
 export async function write<T>(change: (tx: Tx) => Promise<T>): Promise<T> {
+  try {
+    return await commit(change);
+  } catch (error) {
+    if (!(error instanceof ProofNeeded)) throw error;
+    await error.prove();
+    return commit((tx) => {
+      proven.add(tx);
+      return change(tx);
+    });
+  }
+}
+
+async function commit<T>(change: (tx: Tx) => Promise<T>): Promise<T> {
   const tx = await begin("readwrite");
   try {
     const [result] = await Promise.all([change(tx), tx.done]);

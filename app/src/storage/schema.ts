@@ -24,6 +24,8 @@ export interface Agent extends Channel {
   pairedAt?: number;
   /** The version of its agentcli. */
   version?: string;
+  /** What that version understands, from its last heartbeat. Absent until one has said. */
+  can?: string[];
   /** Whether its unencrypted requests are shown. Absent until the owner has chosen. */
   allowPlain?: boolean;
 }

@@ -1,9 +1,13 @@
 // Gives a test an empty database and paired agents.
 import "fake-indexeddb/auto";
+import { installFeatures } from "../features/list.ts";
 import { randomBytes } from "../protocol/bytes.ts";
 import { deriveKeys, newSigningKey } from "../protocol/envelope.ts";
+import { allFeatures } from "../shell/features.ts";
 import { disconnect, write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
+
+installFeatures(allFeatures);
 
 export function resetStorage() {
   disconnect();

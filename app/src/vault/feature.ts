@@ -1,6 +1,5 @@
 import type { Feature } from "../features/feature.ts";
-import { read, write } from "../storage/db.ts";
-import { getLock } from "./lock.ts";
+import { write } from "../storage/db.ts";
 import { forgetOldStarts, receiveRequest, receiveWaiting } from "./request.ts";
 
 const screens = () => import("./screens.tsx");
@@ -11,8 +10,4 @@ export const vault: Feature = {
   cards: { vault_request: async () => (await screens()).VaultCard },
   handlers: { vault_request: receiveRequest, vault_waiting: receiveWaiting },
   onResume: () => write(forgetOldStarts),
-  async confirmOwner() {
-    const passkey = (await read(getLock))?.passkey;
-    return passkey === undefined || (await screens()).confirmWith(passkey);
-  },
 };

@@ -1,4 +1,3 @@
 // The vault's components, which load together.
 export { VaultCard } from "./VaultCard.tsx";
 export { VaultScreen } from "./VaultScreen.tsx";
-export { confirmWith } from "./unlock.tsx";

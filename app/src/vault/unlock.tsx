@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { fromBase64 } from "../protocol/bytes.ts";
 import { read } from "../storage/db.ts";
-import { ask, Banner, Button, errorText, Field, Form, Group, toast } from "../ui/index.ts";
+import { ask, Banner, Button, errorText, Field, Form, Group } from "../ui/index.ts";
 import { newKey, newLockId, openLock, type VaultKey } from "./key.ts";
 import { getLock, type Lock } from "./lock.ts";
 import { createPasskey, hasPasskeys, NotVerified, verifyWith } from "./passkey.ts";
@@ -28,18 +28,6 @@ export async function unlock(reason: string): Promise<VaultKey | undefined> {
   const key = secret && (await openLock(lock, secret));
   if (!key) throw new Error("The passkey did not give the vault’s key. Use it on the device that made it.");
   return key;
-}
-
-/** Verifies the owner without opening the vault, and tells them if that fails. */
-export async function confirmWith(passkey: string): Promise<boolean> {
-  try {
-    await verifyWith(passkey);
-    return true;
-  } catch (error) {
-    if (!(error instanceof NotVerified)) throw error;
-    toast(error.message);
-    return false;
-  }
 }
 
 /** Has the owner make a lock, and puts the vault under it. To replace one, pass its key. */
