@@ -2,6 +2,7 @@ package vault
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -34,6 +35,9 @@ func Variables(fields message.VaultFields) []string {
 
 func variable(field string) string { return "VAULT_" + strings.ToUpper(field) }
 
+// label stands for a field in a command's output.
+func label(field string) string { return "[" + variable(field) + "]" }
+
 // ForbidCoreDumps keeps a crash of this process, or of any that it starts, from
 // writing released values to the disk.
 func ForbidCoreDumps() error { return unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}) }
@@ -46,7 +50,7 @@ func Run(cmd *exec.Cmd, fields message.VaultFields, stdout, stderr io.Writer) (i
 	for name, value := range fields {
 		cmd.Env = append(cmd.Env, variable(name)+"="+value)
 	}
-	out := output{values: mask.New(fields, func(name string) string { return "[" + variable(name) + "]" })}
+	out := output{values: mask.New(fields, label)}
 	signals := make(chan os.Signal, 8)
 	for _, sig := range []os.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGALRM, unix.SIGWINCH} {
 		if !signal.Ignored(sig) { // Under nohup, the command must inherit that too.
@@ -62,6 +66,7 @@ func Run(cmd *exec.Cmd, fields message.VaultFields, stdout, stderr io.Writer) (i
 	signal.Stop(signals)
 	close(signals)
 	lost := out.finish()
+	out.warn(stderr)
 	if cmd.ProcessState == nil {
 		return 0, err
 	}
@@ -102,13 +107,14 @@ func (o *output) start(cmd *exec.Cmd, stdout, stderr io.Writer) error {
 		if cmd.Stderr = w; len(o.streams) == 0 {
 			cmd.Stdout = w
 		}
-		s := &stream{pipe: r, ended: make(chan struct{})}
+		s := &stream{pipe: r, target: target, ended: make(chan struct{})}
 		o.streams = append(o.streams, s)
 		o.copying.Go(func() {
 			defer r.Close()
 			masked := o.values.Writer(target)
 			_, err := io.Copy(masked, s)
 			s.err = errors.Join(err, masked.Close())
+			s.report = masked.Report()
 		})
 	}
 	return cmd.Start()
@@ -126,11 +132,31 @@ func (o *output) finish() (err error) {
 	return err
 }
 
+// warn tells of a change that nobody would see: one in binary output, or in a file.
+func (o *output) warn(stderr io.Writer) {
+	for _, s := range o.streams {
+		labels := strings.Join(s.report.Labels, ", ")
+		info := stat(s.target)
+		switch {
+		case labels == "":
+		case s.report.Binary:
+			fmt.Fprintf(stderr, "agentcli: the output is binary, and is now DAMAGED: %s replaced bytes that matched a value. %s\n",
+				labels, writeItYourself)
+		case info != nil && info.Mode().IsRegular() && !sameFile(s.target, stderr):
+			fmt.Fprintf(stderr, "agentcli: the output went to a file, with %s in place of a value. %s\n", labels, writeItYourself)
+		}
+	}
+}
+
+const writeItYourself = "For the exact bytes, have the command write the file itself, as in: -- sh -c './export > file'"
+
 // stream reads a pipe to its end, or until it falls silent after the command's.
 type stream struct {
-	pipe  *os.File
-	ended chan struct{}
-	err   error
+	pipe   *os.File
+	target io.Writer
+	report mask.Report
+	ended  chan struct{}
+	err    error
 }
 
 func (s *stream) Read(p []byte) (int, error) {
@@ -153,12 +179,12 @@ func (s *stream) Read(p []byte) (int, error) {
 	}
 }
 
-func sameFile(a, b io.Writer) bool {
-	stat := func(w io.Writer) (info os.FileInfo) {
-		if file, ok := w.(*os.File); ok {
-			info, _ = file.Stat() // Without it, the two count as different.
-		}
-		return info
+func sameFile(a, b io.Writer) bool { return os.SameFile(stat(a), stat(b)) }
+
+// stat returns nil for what is no file, or cannot be examined.
+func stat(w io.Writer) (info os.FileInfo) {
+	if file, ok := w.(*os.File); ok {
+		info, _ = file.Stat()
 	}
-	return os.SameFile(stat(a), stat(b))
+	return info
 }

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,5 +37,22 @@ func TestACommandCannotDumpItsCore(t *testing.T) {
 	var stdout, stderr strings.Builder
 	if _, err := Run(exec.Command("sh", "-c", "ulimit -H -c"), card(), &stdout, &stderr); stdout.String() != "0\n" {
 		t.Errorf("the limit is %q (%v)", stdout.String(), err)
+	}
+}
+
+func TestOutputThatNobodyReadsIsNeverChangedSilently(t *testing.T) {
+	for printed, want := range map[string]string{
+		`\0\377737\0`:  "binary, and is now DAMAGED: [VAULT_CVV]",
+		`cvv=737\n`:    "went to a file, with [VAULT_CVV]",
+		`\0\37717378 `: "",
+	} {
+		file, err := os.Create(filepath.Join(t.TempDir(), "out"))
+		must(t, err)
+		var stderr strings.Builder
+		_, err = Run(exec.Command("printf", printed), map[string]string{"cvv": "737"}, file, &stderr)
+		must(t, errors.Join(err, file.Close()))
+		if got := stderr.String(); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: stderr has %q, want %q", printed, got, want)
+		}
 	}
 }

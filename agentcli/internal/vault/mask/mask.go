@@ -1,7 +1,9 @@
 // Package mask hides known values in text that should not have held them. It
-// finds a value in either case, regrouped with spaces or dashes, or escaped for
-// JSON, a URL or HTML. It is for accidents: a program that wants to show a value
-// can always encode it some other way.
+// finds a value in either case, regrouped, coloured, or quoted as shells, common
+// languages, URLs and HTML do it. A short value counts only as a whole word:
+// hiding the 1 of every 12 would both spoil the text and give the value away.
+// It is for accidents: a program that wants to show a value can always encode
+// it some other way.
 package mask
 
 import (
@@ -10,112 +12,143 @@ import (
 	"slices"
 )
 
-// shortValue is the length below which a value often occurs by chance.
-const shortValue = 6
-
 // Set is the values to hide. It is safe for concurrent use.
 type Set struct {
-	byFirst [256][]pattern
+	byFirst [256][]*pattern
 }
 
 // New returns the Set that shows label(name) in place of each named value.
 func New(values map[string]string, label func(name string) string) *Set {
-	s := new(Set)
+	s, c := new(Set), compiler{}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		for _, p := range patternsOf(values[name], label(name)) {
-			s.byFirst[p.text[0]] = append(s.byFirst[p.text[0]], p)
+		for _, p := range c.patternsOf(values[name]) {
+			p.label = label(name)
+			for _, first := range p.firstBytes() {
+				s.byFirst[first] = append(s.byFirst[first], &p)
+			}
 		}
 	}
 	return s
 }
 
-// longest returns the longest value that data starts with, and whether more data could change that.
-func (s *Set) longest(data []byte) (length int, found *pattern, undecided bool) {
-	candidates := s.byFirst[lower(data[0])]
-	for i := range candidates {
-		n, more := candidates[i].match(data)
+// longest returns the longest value that starts at data[at], and whether more
+// data could change that. The text up to hidden belongs to an earlier value.
+func (s *Set) longest(data []byte, at, hidden int) (length int, found *pattern, undecided bool) {
+	for _, p := range s.byFirst[lower(data[at])] {
+		n, more := p.match(data[at:])
+		if n == 0 && !more {
+			continue
+		}
+		if p.short && !follows(data, at, hidden) && !startsWord(data[max(0, at-maxColour):at], data[at]) {
+			continue
+		}
 		undecided = undecided || more
+		if n > 0 && p.short {
+			ends, more := s.endsWord(data[at:], n, p, 1)
+			if undecided = undecided || more; !ends {
+				continue
+			}
+		}
 		if n > length {
-			length, found = n, &candidates[i]
+			length, found = n, p
 		}
 	}
 	return length, found, undecided
 }
 
-// scan appends data to out with its values hidden, up to the first byte that may
-// begin an unfinished value. Every position is tried, even within a match, so
-// that one value cannot uncover another by overlapping its start. The first
-// hidden bytes belong to a match already shown; scan returns the same for the rest.
-func (s *Set) scan(out, data []byte, hidden int, final, words bool) (shown, rest []byte, restHidden int) {
-	for i, b := range data {
-		length, found, undecided := s.longest(data[i:])
-		if undecided && !final {
-			return out, data[i:], max(hidden-i, 0)
-		}
-		if length > 0 && words && len(found.text) < shortValue && s.withinWord(data, i, i+length, hidden) {
-			length = 0
-		}
-		switch {
-		case length > 0 && i+length > hidden:
-			out, hidden = append(out, found.label...), i+length
-		case i >= hidden:
-			out = append(out, b)
-		}
-	}
-	return out, nil, 0
+// follows reports whether data[at] comes within a hidden value, or right after it or its dot.
+func follows(data []byte, at, hidden int) bool {
+	return at <= hidden || at == hidden+1 && at > 0 && data[at-1] == '.'
 }
 
-// withinWord reports whether data[from:to] touches a letter or digit that is not itself hidden.
-func (s *Set) withinWord(data []byte, from, to, hidden int) bool {
-	inWord := func(b byte) bool { return '0' <= b && b <= '9' || 'a' <= lower(b) && lower(b) <= 'z' }
-	// The n of an escaped line break, as in JSON shown as text, is no letter.
-	escaped := from > 1 && data[from-2] == '\\'
-	if from > hidden && inWord(data[from-1]) && !escaped {
-		return true
-	}
-	if to == len(data) || !inWord(data[to]) {
-		return false
-	}
-	next, _, _ := s.longest(data[to:])
-	return next == 0
-}
-
-// Page hides the values in the text of a web page. A short value counts only as
-// a whole word: hiding 123 in a numbered list of elements would both break the
-// list and give the value away.
+// Page hides the values in a whole text.
 func (s *Set) Page(text string) string {
-	shown, _, _ := s.scan(nil, []byte(text), 0, true, true)
-	return string(shown)
+	w := s.Writer(nil)
+	w.data = []byte(text)
+	w.scan(true)
+	return string(w.out)
 }
 
 // Writer hides the values in a stream, however it is cut into writes. It holds
 // back only an ending that may be the start of a value, for as long as it may.
 type Writer struct {
-	set       *Set
-	to        io.Writer
-	held, out []byte
-	hidden    int
+	set *Set
+	to  io.Writer
+	// data is a little of what was written out, and from next on what is held back.
+	data, out []byte
+	next      int
+	// hidden is where the last value ends in data. It is negative if that is before data begins.
+	hidden int
+	// last is that value's label.
+	last   string
+	report Report
+}
+
+// A Report says what a Writer did to its stream.
+type Report struct {
+	// Labels are those that stand in for a value somewhere, in order of appearance.
+	Labels []string
+	// Binary says that the stream has bytes that no text has.
+	Binary bool
 }
 
 // Writer returns a Writer that writes to w. Close it at the stream's end.
-func (s *Set) Writer(w io.Writer) *Writer { return &Writer{set: s, to: w} }
+func (s *Set) Writer(w io.Writer) *Writer { return &Writer{set: s, to: w, hidden: -2} }
 
 // Write implements io.Writer.
 func (w *Writer) Write(p []byte) (int, error) {
-	w.held = append(w.held, p...)
+	w.report.Binary = w.report.Binary || slices.ContainsFunc(p, isBinary)
+	w.data = append(w.data, p...)
 	return len(p), w.flush(false)
 }
+
+// isBinary reports whether b is a control that terminals do not use, or is never in UTF-8.
+func isBinary(b byte) bool { return b < '\a' || '\r' < b && b < ' ' && b != escape || b > 0xf4 }
 
 // Close writes what was held back.
 func (w *Writer) Close() error { return w.flush(true) }
 
+// Report says what has been written so far.
+func (w *Writer) Report() Report { return w.report }
+
 func (w *Writer) flush(final bool) error {
-	var rest []byte
-	w.out, rest, w.hidden = w.set.scan(w.out[:0], w.held, w.hidden, final, false)
-	w.held = append(w.held[:0], rest...)
+	w.out = w.out[:0]
+	w.scan(final)
+	done := max(0, w.next-maxColour)
+	w.data = append(w.data[:0], w.data[done:]...)
+	w.next, w.hidden = w.next-done, max(w.hidden-done, -2)
 	if len(w.out) == 0 {
 		return nil
 	}
 	_, err := w.to.Write(w.out)
 	return err
+}
+
+// scan moves data to out with its values hidden, up to the first byte that may
+// begin an unfinished value. Every position is tried, even within a match, so
+// that one value cannot uncover another by overlapping its start.
+func (w *Writer) scan(final bool) {
+	for ; w.next < len(w.data); w.next++ {
+		at := w.next
+		length, found, undecided := w.set.longest(w.data, at, w.hidden)
+		switch {
+		case undecided && !final:
+			return
+		case length > 0 && at+length > w.hidden:
+			w.hide(found.label, at < w.hidden)
+			w.hidden = at + length
+		case at >= w.hidden:
+			w.out = append(w.out, w.data[at])
+		}
+	}
+}
+
+func (w *Writer) hide(label string, overlaps bool) {
+	if !overlaps || label != w.last {
+		w.out = append(w.out, label...)
+	}
+	w.last = label
+	if !slices.Contains(w.report.Labels, label) {
+		w.report.Labels = append(w.report.Labels, label)
+	}
 }

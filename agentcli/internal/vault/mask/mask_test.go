@@ -29,24 +29,26 @@ func stream(s *Set, text string, size int) string {
 func TestValuesAreHiddenHoweverTheyAreWrittenOrCut(t *testing.T) {
 	wide := "4242" + strings.Repeat(" ", maxGap+1) + "424242424242"
 	for text, want := range map[string]string{
-		"pay 4242424242424242 now":                 "pay [card] now",
-		"4242 4242  4242-4242\n":                   "[card]\n",
-		"4242\u00a04242\u20134242\t4242":           "[card]",
-		"n=4242+4242%204242+4242&c=814":            "n=[card]&c=[cvv]",
-		"x814x 4242424242424242814":                "x[cvv]x [card][cvv]",
-		"814242424242424242":                       "[cvv][card]",
-		"08/31 08 / 31 0831 08%2F31":               "[expiry] [expiry] [expiry] [expiry]",
-		"+1 (555) 010-0199, 1.555.010.0199":        "[phone], [phone]",
-		"12 ELM STREET, Springfield":               "[address]",
-		"12 Elm Street\r\nSpringfield":             "[address]",
-		`"12 Elm Street\nSpringfield"`:             `"[address]"`,
-		"to 12 Elm Street.":                        "to [address].",
-		`-p.a"s<é> -p.a\"s<\u00e9>`:                "[password] [password]",
-		"-p.a&#34;s&lt;é&gt; -p.a%22s%3C%C3%A9%3E": "[password] [password]",
-		"4242 is not enough, nor 81\n4 \xff\x00":   "4242 is not enough, nor 81\n4 \xff\x00",
-		"ends in 424":                              "ends in 424",
-		wide:                                       wide,
-		strings.Replace(wide, " ", "", 1):          "[card]",
+		"pay 4242424242424242 now":                      "pay [card] now",
+		"4242 4242  4242-4242\n":                        "[card]\n",
+		"4242\u00a04242\u20134242\t4242":                "[card]",
+		"n=4242+4242%204242+4242&c=814":                 "n=[card]&c=[cvv]",
+		"x814x 4242424242424242814":                     "x814x [card][cvv]",
+		"4242.4242.4242.4242.814 4,242,424,242,424,242": "[card].[cvv] [card]",
+		"\x1b[01;31m\x1b[K4242\x1b[m\x1b[K424242424242": "\x1b[01;31m\x1b[K[card]",
+		"814242424242424242":                            "[cvv][card]",
+		"08/31 08 / 31 0831 08%2F31":                    "[expiry] [expiry] [expiry] [expiry]",
+		"+1 (555) 010-0199, 1.555.010.0199":             "[phone], [phone]",
+		"12 ELM STREET, Springfield":                    "[address]",
+		"12 Elm Street\r\nSpringfield":                  "[address]",
+		`"12 Elm Street\nSpringfield"`:                  `"[address]"`,
+		"to 12 Elm Street.":                             "to [address].",
+		`-p.a"s<é> -p.a\"s<\u00e9>`:                     "[password] [password]",
+		"-p.a&#34;s&lt;é&gt; -p.a%22s%3C%C3%A9%3E":      "[password] [password]",
+		"4242 is not enough, nor 81\n4 \xff\x00":        "4242 is not enough, nor 81\n4 \xff\x00",
+		"ends in 424":                                   "ends in 424",
+		wide:                                            wide,
+		strings.Replace(wide, " ", "", 1):               "[card]",
 	} {
 		for size := 1; size <= len(text); size++ {
 			if got := stream(testSet(), text, size); got != want {
@@ -59,7 +61,8 @@ func TestValuesAreHiddenHoweverTheyAreWrittenOrCut(t *testing.T) {
 
 func TestOnlyWhatMayBeginAValueIsHeldBack(t *testing.T) {
 	for text, want := range map[string]string{
-		"Continue? ": "Continue? ", "step 4\n": "step 4\n", "total 4242 ": "total ", "4243": "4243", "code 08/31": "code [expiry]",
+		"Continue? ": "Continue? ", "step 4\n": "step 4\n", "total 4242 ": "total ", "4243": "4243",
+		"code 08/31;": "code [expiry];", "No. 4242424242424242": "No. [card]",
 	} {
 		var out strings.Builder
 		if _, _ = testSet().Writer(&out).Write([]byte(text)); out.String() != want {
@@ -82,6 +85,7 @@ func TestInAPageAShortValueIsAWholeWord(t *testing.T) {
 
 func FuzzWriter(f *testing.F) {
 	f.Add("4242 4242", "x42", "42\u00a0", uint8(1))
+	f.Add(`{"a":[1,"it's long"]}`, "\x1b[1m", "", uint8(0))
 	f.Add("- -", "-", " ", uint8(2))
 	f.Add("a\nb%20+", "A", "%2", uint8(0))
 	f.Fuzz(func(t *testing.T, value, before, after string, size uint8) {
@@ -91,7 +95,8 @@ func FuzzWriter(f *testing.F) {
 		}
 		s := New(map[string]string{"": value}, func(string) string { return "\x00" })
 		whole := stream(s, text, len(text))
-		if cut := stream(s, text, int(size)+1); cut != whole || strings.Contains(whole, value) {
+		shown := !(compiler{}).join(value).short && strings.Contains(whole, value)
+		if cut := stream(s, text, int(size)+1); cut != whole || shown {
 			t.Errorf("%q in %q gave %q whole, and %q in pieces", value, text, whole, cut)
 		}
 	})
