@@ -102,6 +102,8 @@ const MESSAGES = [
     publicKey: toBase64((await newSigningKey()).publicKey),
   },
   { type: "request_status", requestId: "r", state: "waiting", waitSeconds: 60, why: "" },
+  { type: "request_status", requestId: "r", state: "used", at: 1.8e12 },
+  { type: "agent_alert", kind: "flood", text: "Too many" },
   { type: "vault_waiting", requestId: "r", waitedMs: 10 },
   { type: "grant_use", grantId: "g", tool: "Bash", summary: "rm a", findings },
   { type: "agent_hello", name: "laptop", version: "1" },
@@ -112,7 +114,7 @@ const MESSAGES = [
 fuzz("no odd message from an agent blocks its mailbox, or decides a request", async () => {
   const relay = await FakeChannel.start();
   for (const id of ["r", "other", "last"]) await relay.send(id, confuse(pick(MESSAGES)));
-  await receive(relay.agent, 0);
+  for (let pulls = 0; pulls < 2; pulls++) await receive(relay.agent, 0);
   assert.deepEqual([relay.mailbox, relay.pushed], [[], []]);
   assert.ok((await storedRequests()).every(({ state }) => state !== "approved"));
 });

@@ -7,11 +7,16 @@ import { render } from "preact";
 import { installFeatures } from "./features/list.ts";
 import { takeSetupLink } from "./onboarding/link.ts";
 import { App, CannotStart, firstQueries } from "./shell/App.tsx";
+import { showWhatWaits, watchFilePickers } from "./shell/attention.ts";
 import { allFeatures } from "./shell/features.ts";
 import { watchPresence } from "./shell/presence.ts";
 import { whyUnsupported } from "./shell/support.ts";
+import { guardTaps } from "./shell/taps.ts";
 import { registerWorker } from "./shell/update.ts";
+import { matchPath } from "./ui/match.ts";
 import { openWith } from "./ui/opening.ts";
+import { place } from "./ui/router.ts";
+import { watchTyping } from "./ui/typing.ts";
 
 installFeatures(allFeatures);
 
@@ -22,7 +27,12 @@ if (reason) {
 } else {
   takeSetupLink();
   addEventListener("hashchange", takeSetupLink);
+  guardTaps();
+  watchTyping();
+  watchFilePickers();
   watchPresence();
+  // The list of requests opens at its top, or at the card that was notified.
+  if (!matchPath("/", place.value)) showWhatWaits();
   void openWith(firstQueries, () => render(<App />, root));
   // Without a worker the app still runs online, and Settings says that notifications are unavailable.
   registerWorker().catch(() => {});

@@ -83,6 +83,7 @@ function Filters({ filter, change }: { filter: Filter; change(part: Filter): voi
     ["agent", "Agent"],
     ["directive", "Rule"],
     ["outcome", "Outcome"],
+    ["result", "Your answer"],
   ] as const;
   return labels.map(([facet, name]) => (
     <Select

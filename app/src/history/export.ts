@@ -12,21 +12,17 @@ const COLUMNS = [
   "detail",
   "agentId",
   "requestId",
+  "result",
+  "settled",
 ] as const;
 
-function exported({
-  time,
-  kind,
-  outcome,
-  agentName,
-  directives,
-  title,
-  detail,
-  agentId,
-  requestId,
-}: LogEntry) {
-  const when = new Date(time).toISOString();
-  return { time: when, kind, outcome, agent: agentName, directives, title, detail, agentId, requestId };
+const inUtc = (time: number) => new Date(time).toISOString();
+
+function exported(entry: LogEntry) {
+  const { kind, outcome, directives, title, detail, agentId, requestId, result } = entry;
+  const [time, agent] = [inUtc(entry.time), entry.agentName];
+  const settled = entry.settledAt === undefined ? undefined : inUtc(entry.settledAt);
+  return { time, kind, outcome, agent, directives, title, detail, agentId, requestId, result, settled };
 }
 
 export function toJson(entries: LogEntry[]): Blob {

@@ -1,15 +1,18 @@
 // Finds entries in the audit log, newest first, without loading all of it.
+import { capitalized, outcomeLabel, RESULTS } from "../requests/outcome.ts";
 import { listAgents } from "../storage/agents.ts";
 import { read, type ReadTx } from "../storage/db.ts";
 import type { LogEntry } from "../storage/schema.ts";
 
 /** An empty or absent field matches everything. */
 export interface Filter {
-  /** Words that must all occur, in any case and order. */
+  /** Words that must all occur, in any case and order, with or without accents. */
   text?: string;
   agent?: string;
   directive?: string;
   outcome?: string;
+  /** What became of an answer. */
+  result?: string;
 }
 
 const FACETS = ["agent", "directive", "outcome"] as const;
@@ -17,24 +20,29 @@ type Facet = (typeof FACETS)[number];
 
 const LARGEST_BATCH = 4000;
 
-const fold = (text: string) => text.normalize("NFKC").toLowerCase();
+const fold = (text: string) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 
 /** Returns the newest `limit` entries that match. */
 export async function search(filter: Filter, limit: number, signal?: AbortSignal): Promise<LogEntry[]> {
   const words = fold(filter.text ?? "").match(/\S+/g) ?? [];
   const [facet, ...more] = FACETS.filter((name) => filter[name]);
-  if (facet && more.length + words.length === 0 && limit <= LARGEST_BATCH) {
+  if (facet && more.length + words.length === 0 && !filter.result && limit <= LARGEST_BATCH) {
     return read((tx) => newestUnder(tx, facet, filter[facet]!, limit));
   }
   const says = (entry: LogEntry) => {
     const text = fold(
-      [entry.title, entry.detail, entry.agentName, entry.outcome, ...entry.directives].join("\n"),
+      [entry.title, entry.detail, entry.agentName, outcomeLabel(entry), ...entry.directives].join("\n"),
     );
     return words.every((word) => text.includes(word));
   };
   const matches = (entry: LogEntry) =>
     (!filter.agent || entry.agentId === filter.agent) &&
     (!filter.outcome || entry.outcome === filter.outcome) &&
+    (!filter.result || (entry.result === filter.result && entry.outcome !== "withdrawn")) &&
     (!filter.directive || entry.directives.includes(filter.directive)) &&
     (words.length === 0 || says(entry));
   return scan(matches, limit, signal);
@@ -76,18 +84,17 @@ export interface Choice {
 }
 
 /** Lists what the log can be filtered by. */
-export async function listChoices(tx: ReadTx): Promise<Record<Facet, Choice[]>> {
+export async function listChoices(tx: ReadTx): Promise<Record<Facet | "result", Choice[]>> {
   const agents = await listAgents(tx);
   const agentLabel = (entry: LogEntry) =>
     agents.find(({ id }) => id === entry.agentId)?.name ?? `${entry.agentName} (removed)`;
   return {
     agent: await distinct(tx, "agent", (_, entry) => agentLabel(entry)),
     directive: await distinct(tx, "directive", (title) => title),
-    outcome: await distinct(tx, "outcome", outcomeLabel),
+    outcome: await distinct(tx, "outcome", capitalized),
+    result: Object.entries(RESULTS).map(([value, words]) => ({ value, label: capitalized(words) })),
   };
 }
-
-export const outcomeLabel = (outcome: string) => outcome.charAt(0).toUpperCase() + outcome.slice(1);
 
 /** An agent picks the rule titles of its own requests, so there can be any number. */
 const MOST_CHOICES = 200;

@@ -4,7 +4,7 @@ import { markHeard } from "../agents/lifecycle.ts";
 import type { Apply, Incoming, Notice } from "../features/feature.ts";
 import { features } from "../features/list.ts";
 import { type Bytes, fromUtf8, sha256, toBase64, utf8 } from "../protocol/bytes.ts";
-import { open } from "../protocol/envelope.ts";
+import { type ChannelKeys, open } from "../protocol/envelope.ts";
 import { fields, text } from "../protocol/json.ts";
 import { ack, DEFAULT_THREAD, type Item, pull } from "../protocol/relay.ts";
 import { repeatDecision } from "../requests/check.ts";
@@ -12,6 +12,7 @@ import { receivePlainCheck } from "../requests/plain.ts";
 import { getAgent, isConnected } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
+import { markSeen } from "./seen.ts";
 
 /**
  * Takes one batch from an agent's mailbox. Returns how many messages it held, and what they have to tell. If
@@ -29,7 +30,8 @@ export async function receive(agent: Agent, waitSeconds: number, signal?: AbortS
       if (notice) notices.push(notice);
       receipts.push(item.receipt);
     } catch (error) {
-      failures.push(error);
+      if (!(error instanceof Unreadable)) failures.push(error);
+      else if (await failedBefore(item)) receipts.push(item.receipt);
     }
   }
   await ack(agent, receipts);
@@ -37,34 +39,50 @@ export async function receive(agent: Agent, waitSeconds: number, signal?: AbortS
   return { count: items.length, notices };
 }
 
-/** Throws only when storage fails, which leaves the message on the relay. */
+/** The message could not be opened, or its handler refused it. */
+class Unreadable extends Error {}
+
+/** The messages that were unreadable once, by their bytes as they arrived. */
+const doubted = new Set<string>();
+const MAX_DOUBTED = 1000;
+
+/** Reports whether the very same bytes have failed before. Once may be damage on the way, so it is fetched again. */
+async function failedBefore({ id, body }: Item): Promise<boolean> {
+  const mark = toBase64(await sha256(utf8(JSON.stringify([id, body]))));
+  if (doubted.delete(mark)) return true;
+  if (doubted.size === MAX_DOUBTED) doubted.clear();
+  doubted.add(mark);
+  return false;
+}
+
+/** Throws Unreadable, or whatever went wrong with storage. */
 async function accept(agentId: string, item: Item): Promise<Notice | void> {
   const agent = await read((tx) => getAgent(tx, agentId));
-  if (agent?.state === "offered") {
+  if (!agent || !isConnected(agent)) return;
+  if (agent.state === "offered") {
     if (item.id === "pair") await (await import("../agents/pairing.ts")).tryAnswer(agent, item.body);
     return;
   }
-  const verified = agent && isConnected(agent) && (await verify(agent, item).catch(() => undefined));
-  if (!verified) return;
-  const seenKey: [string, string, string] = [agentId, item.id, verified.hash];
+  // A locked iPhone can hand back a row without its keys.
+  if (!agent.keys?.toApp) throw new Error("The agent’s keys could not be read.");
+  const verified = await verify(agent, agent.keys, item).catch(() => {
+    throw new Unreadable();
+  });
   return write(async (tx) => {
     if (!(await getAgent(tx, agentId))) return;
-    if (await tx.objectStore("seen").get(seenKey))
-      return repeatDecision(tx, { agentId, id: item.id, hash: verified.hash });
-    await tx.objectStore("seen").put(true, seenKey);
-    return verified.apply(tx);
+    if (await markSeen(tx, [agentId, item.id, verified.hash])) return verified.apply(tx);
+    await repeatDecision(tx, { agentId, id: item.id, hash: verified.hash });
   });
 }
 
 /** Throws if the message cannot be opened, or its handler refuses it. */
-async function verify(agent: Agent, item: Item): Promise<{ hash: string; apply: Apply }> {
-  if (!agent.keys) throw new Error("not paired");
+async function verify(agent: Agent, keys: ChannelKeys, item: Item): Promise<{ hash: string; apply: Apply }> {
   if (fields(item.body).type === "constitution_check") {
     const incoming = await describe(agent, item, utf8(JSON.stringify(item.body)));
     return { hash: `plain ${incoming.hash}`, apply: receivePlainCheck(incoming) };
   }
   const address = { channelId: agent.id, thread: DEFAULT_THREAD, id: item.id };
-  const incoming = await describe(agent, item, await open(agent.keys, address, item.body));
+  const incoming = await describe(agent, item, await open(keys, address, item.body));
   const { type } = incoming.message;
   const handlers = features.find((feature) => Object.hasOwn(feature.handlers ?? {}, type))?.handlers;
   const apply = await handlers?.[type]?.(incoming);

@@ -2,9 +2,9 @@
 import { utf8 } from "../protocol/bytes.ts";
 import { MAX_MESSAGE, seal } from "../protocol/envelope.ts";
 import { push, RelayError } from "../protocol/relay.ts";
+import { noteDelivery } from "../requests/record.ts";
 import { getAgent, isConnected } from "../storage/agents.ts";
 import { read, type ReadTx, type Tx, write } from "../storage/db.ts";
-import { appendLog } from "../storage/log.ts";
 import type { Agent, OutboxItem } from "../storage/schema.ts";
 
 export interface Outgoing<M extends { type: string } = { type: string }> {
@@ -53,29 +53,21 @@ async function send(agent: Agent, { thread, id, json, plain, expiresAt }: Outbox
   if (ttl <= 0 || !agent.keys || !isConnected(agent)) return false;
   const address = { channelId: agent.id, thread, id };
   const body = plain ? json : JSON.stringify(await seal(agent.keys, agent.signingKey, address, utf8(json)));
+  const attempt = () => push(agent, { thread, id, ttl }, body);
   try {
-    await push(agent, { thread, id, ttl }, body);
+    // A message that the relay calls malformed may only have been damaged on the way.
+    await attempt().catch((error: unknown) => (isRefusal(error, 400) ? attempt() : Promise.reject(error)));
     return true;
   } catch (error) {
-    if (error instanceof RelayError && error.code && [400, 413].includes(error.status)) return false;
+    if (isRefusal(error, 400) || isRefusal(error, 413)) return false;
     throw error;
   }
 }
 
+const isRefusal = (error: unknown, status: number) =>
+  error instanceof RelayError && error.code !== "" && error.status === status;
+
 async function settle(tx: Tx, agent: Agent, item: OutboxItem, sent: boolean) {
   await tx.objectStore("outbox").delete(item.seq!);
-  const request = item.answers && (await tx.objectStore("requests").get([agent.id, item.answers]));
-  if (!request) return;
-  await tx.objectStore("requests").put({ ...request, delivery: sent ? "sent" : "lost" });
-  if (sent) return;
-  const { id: requestId, title, directives } = request;
-  const detail = "Your answer did not reach the agent in time.";
-  await appendLog(tx, agent, {
-    kind: "request",
-    outcome: "undelivered",
-    requestId,
-    title,
-    directives,
-    detail,
-  });
+  if (item.answers) await noteDelivery(tx, { agentId: agent.id, id: item.answers }, sent ? "sent" : "lost");
 }

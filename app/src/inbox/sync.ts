@@ -80,21 +80,21 @@ async function listen(agent: Agent, mayWait: () => boolean, stop: AbortSignal) {
 /** Sends and receives for every agent, including those paired later, until the returned function is called. */
 export function startSync(): () => void {
   const running = new AbortController();
-  const listeners = new Map<string, AbortController>();
+  const listeners = new Map<string, { relay: string; listener: AbortController }>();
   const senders = new Set<string>();
 
   async function reconcile() {
     const agents = await read((tx) => tx.objectStore("agents").getAll());
     if (running.signal.aborted) return;
     const connected = agents.filter(isConnected);
-    for (const [id, listener] of listeners) {
-      if (connected.some((agent) => agent.id === id)) continue;
+    for (const [id, { relay, listener }] of listeners) {
+      if (connected.some((agent) => agent.id === id && agent.relay === relay)) continue;
       listener.abort();
       listeners.delete(id);
     }
     for (const agent of connected.filter(({ id }) => !listeners.has(id))) {
       const listener = new AbortController();
-      listeners.set(agent.id, listener);
+      listeners.set(agent.id, { relay: agent.relay, listener });
       void listen(agent, () => listeners.size <= MAX_LONG_POLLS, listener.signal);
     }
     // The pulls are under way first, since a waiting request matters most.
@@ -118,7 +118,7 @@ export function startSync(): () => void {
   return () => {
     unsubscribe();
     running.abort();
-    for (const [id, listener] of listeners) {
+    for (const [id, { listener }] of listeners) {
       listener.abort();
       // The owner may put the phone away the instant after answering.
       flush(id).catch(() => {});

@@ -56,14 +56,14 @@ export function StatusBadges({ agent }: { agent: Agent }) {
   const now = useNow(30_000);
   const { value } = useLive((tx) => standing(tx, agent), [agent.id]);
   if (!value) return null;
-  const { presence, alert } = value;
+  const { presence, alert, seen } = value;
   const state = protection(presence, now);
   return (
     <>
       <StateBadge state={state} />
       {presence && state !== "quiet" && isQuiet(presence, now) && <StateBadge state="quiet" />}
       {alert && <Badge tone="bad">Files changed</Badge>}
-      {presence && <span>Seen {formatAgo(presence.lastSeen, now)}</span>}
+      {seen > 0 && <span>Seen {formatAgo(seen, now)}</span>}
     </>
   );
 }
@@ -72,7 +72,7 @@ export function StatusSection({ agent }: { agent: Agent }) {
   const now = useNow(30_000);
   const { value } = useLive((tx) => standing(tx, agent), [agent.id]);
   if (!value) return null;
-  const { presence, alert } = value;
+  const { presence, alert, seen } = value;
   const state = protection(presence, now);
   const paired = agent.state === "paired";
   return (
@@ -87,7 +87,7 @@ export function StatusSection({ agent }: { agent: Agent }) {
       )}
       <Group footer={paired && <Prose text={STATES[state][2]} />}>
         {paired && <Row title="Protection" value={<StateBadge state={state} />} />}
-        <Row title="Last seen" value={presence ? formatAgo(presence.lastSeen, now) : "Never"} />
+        <Row title="Last seen" value={seen > 0 ? formatAgo(seen, now) : "Never"} />
         <Row title="Version" value={<AgentText text={agent.version || "Unknown"} />} />
         {(presence || alert) && (
           <Row

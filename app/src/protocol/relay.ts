@@ -139,6 +139,10 @@ export async function push(
 export async function pull(channel: Channel, waitSeconds: number, signal?: AbortSignal): Promise<Item[]> {
   const query = { ack: "manual", wait: waitSeconds };
   const items = list(await callChannel("GET", channel, "/pull", { query, waitSeconds, signal }));
+  // Without its age a message would read as long expired, and be lost.
+  if (!items.every((item) => Number.isFinite(fields(item).expiresIn))) {
+    throw new RelayError("The relay’s answer was damaged on the way.");
+  }
   return items.map(fields).map((item) => ({
     id: text(item.id),
     receipt: text(item.receipt),

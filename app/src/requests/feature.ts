@@ -1,19 +1,18 @@
 import type { Feature, Handler } from "../features/feature.ts";
 import { features } from "../features/list.ts";
 import { number, text } from "../protocol/json.ts";
+import { noteAsked } from "../storage/agents.ts";
 import { parseCheck, REQUEST_LIFE_SECONDS, requestNotice, toRequest } from "./check.ts";
 import { addRequest, addStatus, getRequest } from "./store.ts";
 
-const WITHDRAWALS = new Map([
-  ["granted", "A grant covers it."],
-  ["unrestricted", "No rule restricts it any more."],
-  ["paused", "The agent is paused."],
-]);
+const STATES = ["waiting", "stopped", "used", "withdrawn"] as const;
 
 const receiveCheck: Handler = (incoming) => {
   const request = toRequest(incoming, parseCheck(incoming.message));
   if (request.id !== incoming.id) throw new Error("the request's id is not the message's");
+  const sent = incoming.sentAt(number(incoming.message.lifeSeconds) || REQUEST_LIFE_SECONDS);
   return async (tx) => {
+    await noteAsked(tx, request.agentId, sent);
     if (!(await addRequest(tx, request))) return;
     const stored = { ...(await getRequest(tx, request))!, body: request.body };
     for (const feature of features) await feature.onRequest?.(tx, stored);
@@ -22,11 +21,13 @@ const receiveCheck: Handler = (incoming) => {
 };
 
 const receiveStatus: Handler = ({ agent, message, sentAt }) => {
-  const why = WITHDRAWALS.get(text(message.why)) ?? "The agent no longer needs it.";
+  const state = STATES.find((known) => known === message.state);
+  if (!state) throw new Error("a state from a later version");
   const status = {
-    withdrawn: message.state === "withdrawn" ? why : undefined,
-    waitsUntil:
-      message.state === "waiting" ? sentAt(REQUEST_LIFE_SECONDS) + number(message.waitSeconds) * 1000 : 0,
+    state,
+    why: state === "withdrawn" ? text(message.why) : "",
+    at: number(message.at),
+    waitsUntil: sentAt(REQUEST_LIFE_SECONDS) + number(message.waitSeconds) * 1000,
   };
   return (tx) => addStatus(tx, { agentId: agent.id, id: text(message.requestId) }, status);
 };

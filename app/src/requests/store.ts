@@ -1,25 +1,24 @@
-// The life of a request of any kind. It is settled once, however many tabs try, and each step is logged.
+// The life of a request of any kind. It is settled once, however many tabs try.
 import { enqueue, type Outgoing } from "../inbox/outbox.ts";
-import { getAgent } from "../storage/agents.ts";
+import { can, getAgent } from "../storage/agents.ts";
 import { type ReadTx, startingWith, type Tx } from "../storage/db.ts";
-import { appendLog } from "../storage/log.ts";
 import { records } from "../storage/records.ts";
-import type { StoredRequest } from "../storage/schema.ts";
+import type { Status, StoredRequest } from "../storage/schema.ts";
+import { isAnswered, isFinal, latest, resultOf } from "./outcome.ts";
+import { getRequest, type Key, saveRequest } from "./record.ts";
 
-/** How long a settled request stays beside the log's record of it. */
-const KEEP_MS = 24 * 3600 * 1000;
+export { getRequest, type Key };
 
-type Key = Pick<StoredRequest, "agentId" | "id">;
+const DAY_MS = 24 * 3600 * 1000;
+/** How long a request stays after it expires, beside the log's record of it. */
+const KEEP_MS = DAY_MS;
+/** The same while the agent's last word may yet come: the relay keeps that for a week. */
+const AWAIT_MS = 8 * DAY_MS;
 
-interface Status {
-  /** Why the agent needs no answer, if it does not. */
-  withdrawn?: string;
-  waitsUntil: number;
-}
-
-const statuses = records<Status & { at: number }>("request-status");
-
-export const getRequest = (tx: ReadTx, { agentId, id }: Key) => tx.objectStore("requests").get([agentId, id]);
+/** What was said of requests that have not come yet. */
+const early = records<{ status: Status; receivedAt: number }>("early-status");
+/** The same, as the first release stored it. */
+const firstEarly = records<{ withdrawn?: string; waitsUntil: number; at: number }>("request-status");
 
 export const isWaiting = (request: StoredRequest, now = Date.now()) =>
   request.state === "waiting" && request.expiresAt > now;
@@ -28,19 +27,6 @@ export const isWaiting = (request: StoredRequest, now = Date.now()) =>
 export async function listWaiting(tx: ReadTx, agentId?: string): Promise<StoredRequest[]> {
   const all = await tx.objectStore("requests").getAll(agentId === undefined ? null : startingWith(agentId));
   return all.filter((request) => isWaiting(request)).toSorted((a, b) => a.receivedAt - b.receivedAt);
-}
-
-async function log(tx: Tx, request: StoredRequest, outcome: string, remark = "") {
-  const { agentId, id: requestId, title, directives } = request;
-  const detail = [request.plain && "Unencrypted request.", request.detail, remark].filter(Boolean).join("\n");
-  await appendLog(tx, await getAgent(tx, agentId), {
-    kind: "request",
-    outcome,
-    requestId,
-    title,
-    directives,
-    detail,
-  });
 }
 
 /**
@@ -52,30 +38,36 @@ export async function addRequest(
   request: Omit<StoredRequest, "state" | "receivedAt">,
 ): Promise<boolean> {
   if (await getRequest(tx, request)) return false;
-  const stored: StoredRequest = { ...request, state: "waiting", receivedAt: Date.now() };
-  await tx.objectStore("requests").add(stored);
-  await log(tx, stored, "asked");
-  const status = await statuses.get(tx, request.agentId, request.id);
-  if (status) await applyStatus(tx, request, status);
-  return !status?.withdrawn;
+  await saveRequest(tx, { ...request, state: "waiting", receivedAt: Date.now() });
+  const status = await earlyStatus(tx, request);
+  if (status) await addStatus(tx, request, status);
+  return !isFinal(status);
 }
 
-/** Notes that the agent waits again on a request, or has withdrawn it. The request may be yet to come. */
+async function earlyStatus(tx: ReadTx, { agentId, id }: Key): Promise<Status | undefined> {
+  const held = await early.get(tx, agentId, id);
+  if (held) return held.status;
+  const old = await firstEarly.get(tx, agentId, id);
+  return (
+    old && { state: old.withdrawn ? "withdrawn" : "waiting", why: "", at: 0, waitsUntil: old.waitsUntil }
+  );
+}
+
+/** Notes the agent's word on a request, which may be yet to come. */
 export async function addStatus(tx: Tx, key: Key, news: Status) {
-  const before = await statuses.get(tx, key.agentId, key.id);
-  const status = {
-    withdrawn: before?.withdrawn ?? news.withdrawn,
-    waitsUntil: Math.max(before?.waitsUntil ?? 0, news.waitsUntil),
-  };
-  await statuses.put(tx, key.agentId, key.id, { ...status, at: Date.now() });
-  await applyStatus(tx, key, status);
-}
-
-async function applyStatus(tx: Tx, key: Key, { withdrawn, waitsUntil }: Status) {
-  if (withdrawn) return closeRequest(tx, key, "withdrawn", withdrawn);
   const request = await getRequest(tx, key);
-  if (request && waitsUntil > (request.waitsUntil ?? 0))
-    await tx.objectStore("requests").put({ ...request, waitsUntil });
+  if (!request) {
+    const status = latest(await earlyStatus(tx, key), news);
+    return early.put(tx, key.agentId, key.id, { status, receivedAt: Date.now() });
+  }
+  const status = latest(request.status, news);
+  if (status === request.status) return;
+  const waitsUntil =
+    status.state === "waiting" ? status.waitsUntil : Math.min(Date.now(), request.waitsUntil ?? Infinity);
+  await saveRequest(tx, { ...request, status, waitsUntil });
+  if (status.state === "used") await closeRequest(tx, key, "withdrawn", "It was answered elsewhere.");
+  if (status.state === "withdrawn")
+    await closeRequest(tx, key, status.why === "expired" ? "expired" : "withdrawn");
 }
 
 /**
@@ -90,38 +82,62 @@ export async function answerRequest<M extends { type: string }>(
   remark?: string,
 ): Promise<void> {
   const request = await getRequest(tx, key);
-  if (request?.state === "approved" || request?.state === "denied") {
-    throw new Error(`This request was already ${request.state}.`);
-  }
+  if (request && isAnswered(request)) throw new Error(`This request was already ${request.state}.`);
   if (!request || !isWaiting(request)) throw new Error("This request is no longer waiting.");
-  await tx.objectStore("requests").put({ ...request, state, settledAt: Date.now(), delivery: "unsent" });
+  await saveRequest(tx, { ...request, state, remark, settledAt: Date.now(), delivery: "unsent" });
   await enqueue(tx, request.agentId, { ...reply, answers: request.id });
-  await log(tx, request, state, remark);
 }
 
 /** Ends a request without an answer, if it still waits. */
 export async function closeRequest(tx: Tx, key: Key, state: "expired" | "withdrawn", remark?: string) {
   const request = await getRequest(tx, key);
   if (request?.state !== "waiting") return;
-  await tx.objectStore("requests").put({ ...request, state, settledAt: Date.now() });
-  await log(tx, request, state, remark);
+  await saveRequest(tx, { ...request, state, remark, settledAt: Date.now() });
 }
 
+/** Ends what an agent has left open, when nothing more will be heard from it. */
 export async function withdrawAll(tx: Tx, agentId: string, remark: string) {
-  for (const request of await listWaiting(tx, agentId)) await closeRequest(tx, request, "withdrawn", remark);
+  const now = Date.now();
+  for (const request of await tx.objectStore("requests").getAll(startingWith(agentId))) {
+    if (request.state === "waiting") await closeRequest(tx, request, "withdrawn", remark);
+    if (!isAnswered(request) || isFinal(request.status)) continue;
+    const delivery = request.delivery === "unsent" ? "lost" : request.delivery;
+    await saveRequest(tx, { ...request, delivery, expiresAt: Math.min(request.expiresAt, now) });
+  }
+}
+
+/** When the next request whose outcome is still open runs out. */
+export async function nextEnd(tx: ReadTx): Promise<number> {
+  const now = Date.now();
+  const open = (await tx.objectStore("requests").getAll()).filter(
+    (request) =>
+      request.expiresAt > now &&
+      (request.state === "waiting" || (isAnswered(request) && !isFinal(request.status))),
+  );
+  return Math.min(...open.map(({ expiresAt }) => expiresAt));
 }
 
 /** Expires the requests whose time is over, and drops those settled long ago. */
 export async function sweepRequests(tx: Tx) {
   const now = Date.now();
-  for (const { agentId, key, value } of await statuses.list(tx)) {
-    if (value.at + KEEP_MS < now) await statuses.delete(tx, agentId, key);
+  for (const { agentId, key, value } of await early.list(tx)) {
+    if (value.receivedAt + KEEP_MS < now) await early.delete(tx, agentId, key);
+  }
+  for (const { agentId, key, value } of await firstEarly.list(tx)) {
+    if (value.at + KEEP_MS < now) await firstEarly.delete(tx, agentId, key);
   }
   for (const request of await tx.objectStore("requests").getAll()) {
-    if (request.expiresAt > now) continue;
-    if (request.state === "waiting") await closeRequest(tx, request, "expired");
-    else if (request.state === "held" || request.expiresAt + KEEP_MS < now) {
-      await tx.objectStore("requests").delete([request.agentId, request.id]);
-    }
+    if (request.expiresAt <= now) await sweep(tx, request, now);
+  }
+}
+
+async function sweep(tx: Tx, request: StoredRequest, now: number) {
+  if (request.state === "waiting") return closeRequest(tx, request, "expired");
+  const agent = await getAgent(tx, request.agentId);
+  const reports = agent !== undefined && can(agent, "outcomes");
+  if (request.result && request.result !== resultOf(request, reports, now)) await saveRequest(tx, request);
+  const awaited = reports && isAnswered(request) && !isFinal(request.status);
+  if (request.state === "held" || request.expiresAt + (awaited ? AWAIT_MS : KEEP_MS) < now) {
+    await tx.objectStore("requests").delete([request.agentId, request.id]);
   }
 }

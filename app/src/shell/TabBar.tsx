@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { features } from "../features/list.ts";
 import { dismissSettled, showWaiting } from "../notifications/badge.ts";
-import { listWaiting, sweepRequests } from "../requests/store.ts";
+import { listWaiting, nextEnd, sweepRequests } from "../requests/store.ts";
 import { write } from "../storage/db.ts";
 import { attempt, Icon, useLive } from "../ui/index.ts";
 import { place } from "../ui/router.ts";
@@ -14,8 +14,8 @@ export function TabBar() {
     [waiting],
   );
 
-  // A request that runs out leaves the counts, whichever screen is open.
-  const nextExpiry = Math.min(...(waiting ?? []).map(({ expiresAt }) => expiresAt));
+  // A request that runs out leaves the counts, and its answer stops reading as on its way, on any screen.
+  const nextExpiry = useLive(nextEnd).value ?? Infinity;
   useEffect(() => {
     if (nextExpiry === Infinity) return undefined;
     const timer = setTimeout(() => attempt(() => write(sweepRequests)), nextExpiry - Date.now() + 100);

@@ -1,9 +1,11 @@
 // The app talks to the relay only while it is on screen and in use, since each waiting pull costs the owner money.
 import { signal } from "@preact/signals";
 import { features } from "../features/list.ts";
+import { pruneSeen } from "../inbox/seen.ts";
 import { startSync } from "../inbox/sync.ts";
 import { sweepRequests } from "../requests/store.ts";
 import { disconnect, write } from "../storage/db.ts";
+import { showWhatWaits } from "./attention.ts";
 import { checkForUpdate } from "./update.ts";
 
 /** Longer than a pairing code lasts, so that a phone put down during pairing still answers. */
@@ -37,7 +39,11 @@ function wake() {
 
 /** Each runs again at the next resume, and the screens report storage that fails. */
 function doChores() {
-  void Promise.allSettled([write(sweepRequests), ...features.map((feature) => feature.onResume?.())]);
+  void Promise.allSettled([
+    write(sweepRequests),
+    write(pruneSeen),
+    ...features.map((feature) => feature.onResume?.()),
+  ]);
 }
 
 function resume() {
@@ -50,6 +56,7 @@ export function watchPresence() {
     if (document.hidden) return rest();
     disconnect();
     resume();
+    showWhatWaits();
     checkForUpdate().catch(() => {});
   });
   addEventListener("online", () => {

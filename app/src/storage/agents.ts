@@ -20,3 +20,8 @@ export const isConnected = ({ state }: Agent) => state !== "failed" && state !==
 
 /** Reports whether the agent has said that it has an ability. The first release reports none. */
 export const can = (agent: Pick<Agent, "can">, ability: string) => agent.can?.includes(ability) === true;
+
+export async function noteAsked(tx: Tx, id: string, time: number): Promise<void> {
+  const agent = await getAgent(tx, id);
+  if (agent && time > (agent.askedAt ?? 0)) await updateAgent(tx, id, { askedAt: time });
+}

@@ -55,7 +55,7 @@ test("version 1 opens with its agent, rules, log, waiting request and unsent ans
     relay.pushed.map(async (pushed) => JSON.parse(await relay.open(pushed)).decision),
   );
   assert.deepEqual(sent, ["denied", "approved"]);
-  assert.deepEqual((await loggedOutcomes()).slice(-4), ["asked", "asked", "denied", "approved"]);
+  assert.deepEqual((await loggedOutcomes()).slice(-4), ["asked", "denied", "approved", "denied"]);
 });
 
 test("an upgraded database has the stores and indexes of a new one", async () => {

@@ -1,12 +1,17 @@
 import type { Tx } from "./db.ts";
 import type { Agent, LogEntry } from "./schema.ts";
 
-type Event = Pick<LogEntry, "kind" | "outcome" | "title"> &
-  Partial<Pick<LogEntry, "time" | "directives" | "detail" | "requestId">>;
+type Named = Pick<Agent, "id" | "name"> | undefined;
 
-/** Adds to the audit log, in the transaction that does what the entry tells of. */
-export async function appendLog(tx: Tx, agent: Pick<Agent, "id" | "name"> | undefined, event: Event) {
-  await tx.objectStore("log").add({
+type Event = Pick<LogEntry, "kind" | "outcome" | "title"> &
+  Partial<Pick<LogEntry, "time" | "directives" | "detail" | "requestId" | "result" | "settledAt" | "seq">>;
+
+/**
+ * Adds to the audit log, in the transaction that does what the entry tells of, and returns the entry's key. With
+ * `seq` it rewrites that entry.
+ */
+export function putLog(tx: Tx, agent: Named, event: Event): Promise<number> {
+  return tx.objectStore("log").put({
     ...event,
     time: event.time ?? Date.now(),
     directives: event.directives ?? [],
@@ -14,4 +19,9 @@ export async function appendLog(tx: Tx, agent: Pick<Agent, "id" | "name"> | unde
     agentId: agent?.id ?? "",
     agentName: agent?.name ?? "",
   });
+}
+
+/** Adds an entry that will never change. */
+export async function appendLog(tx: Tx, agent: Named, event: Omit<Event, "seq">): Promise<void> {
+  await putLog(tx, agent, event);
 }

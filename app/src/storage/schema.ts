@@ -24,6 +24,8 @@ export interface Agent extends Channel {
   pairedAt?: number;
   /** The version of its agentcli. */
   version?: string;
+  /** When it last asked for something, by the relay's word. */
+  askedAt?: number;
   /** What that version understands, from its last heartbeat. Absent until one has said. */
   can?: string[];
   /** Whether its unencrypted requests are shown. Absent until the owner has chosen. */
@@ -58,7 +60,31 @@ export interface StoredRequest<Body = unknown> {
   reply?: { thread: string; id: string; message: Message };
   /** How far the answer got. */
   delivery?: "unsent" | "sent" | "lost";
+  /** What the agent has said of it. */
+  status?: Status;
+  /** What that comes to. See requests/outcome.ts. */
+  result?: Result;
+  /** What the owner's answer adds to `detail`, or why there was none. */
+  remark?: string;
+  /** The key of its entry in the log. The first release wrote several, and kept no key. */
+  logSeq?: number;
 }
+
+/** The agent's word on a request. `used` and `withdrawn` are final. */
+export interface Status {
+  state: "waiting" | "stopped" | "used" | "withdrawn";
+  /** The reason for a withdrawal, as the agent names it. */
+  why: string;
+  /** Orders the states that are not final. It is on the agent's clock, and 0 from the first release. */
+  at: number;
+  waitsUntil: number;
+}
+
+/**
+ * What became of an answer: it is on this phone, on the relay, used, waiting for the call to come again, never
+ * to be used, made needless by the rules, or gone with no word. With no answer, `stopped` is all there can be.
+ */
+export type Result = "unsent" | "sent" | "used" | "stopped" | "unused" | "needless" | "unconfirmed";
 
 /** A message that waits to be sent. */
 export interface OutboxItem {
@@ -91,13 +117,17 @@ export interface LogEntry {
   title: string;
   detail: string;
   requestId?: string;
+  /** A request has one entry, which is kept up to date. These two are set as it goes. */
+  result?: Result;
+  settledAt?: number;
 }
 
 export interface Schema extends DBSchema {
   agents: { key: string; value: Agent };
   requests: { key: [agentId: string, id: string]; value: StoredRequest };
   outbox: { key: number; value: OutboxItem; indexes: { agent: string } };
-  seen: { key: [agentId: string, id: string, hash: string]; value: true };
+  /** When each message came. The first release stored `true`. */
+  seen: { key: [agentId: string, id: string, hash: string]; value: number | true };
   settings: { key: string; value: unknown };
   records: {
     key: [feature: string, agentId: string, key: string];

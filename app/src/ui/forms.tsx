@@ -1,5 +1,5 @@
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import type { ComponentChildren, ComponentProps } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useId } from "./hooks.ts";
 import { Icon } from "./Icon.tsx";
 import { Banner } from "./status.tsx";
@@ -67,11 +67,7 @@ export function Field({ label, onInput, type = "text", rows, hint, error, verbat
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      {rows ? (
-        <textarea rows={rows} style={{ "--rows": rows }} {...props} />
-      ) : (
-        <input type={type as "text"} {...props} />
-      )}
+      {rows ? <TextArea rows={rows} {...props} /> : <input type={type as "text"} {...props} />}
       {note && (
         <p
           id={`${id}-note`}
@@ -83,6 +79,24 @@ export function Field({ label, onInput, type = "text", rows, hint, error, verbat
       )}
     </div>
   );
+}
+
+/** Grows with its text. WebKit has no `field-sizing`. */
+function TextArea(props: ComponentProps<"textarea">) {
+  const area = useRef<HTMLTextAreaElement>(null);
+  function fit() {
+    const { style } = area.current!;
+    const scrolledTo = scrollY;
+    style.height = "";
+    const { scrollHeight, clientHeight, offsetHeight } = area.current!;
+    if (scrollHeight > clientHeight) style.height = `${scrollHeight + offsetHeight - clientHeight}px`;
+    // The page was shorter for an instant.
+    if (scrollY !== scrolledTo) scrollTo(0, scrolledTo);
+  }
+  useLayoutEffect(fit, [props.value]);
+  // A sheet opens only after its fields have been drawn.
+  useEffect(fit, []);
+  return <textarea ref={area} {...props} />;
 }
 
 export function Search({ value, onInput }: Pick<FieldProps, "value" | "onInput">) {

@@ -8,7 +8,7 @@ export type { IconName } from "./icons.ts";
 export { Footer, Group, Instructions, Row, Screen, Tally, type Tone } from "./layout.tsx";
 export { Prose } from "./Prose.tsx";
 export { goBack, navigate } from "./router.ts";
-export { ask, confirm, Sheet } from "./Sheet.tsx";
+export { ask, confirm, Sheet, useLeaveGuard } from "./Sheet.tsx";
 export { Slot } from "./Slot.tsx";
 export { Badge, Banner, Empty, Loaded, Progress, Spinner } from "./status.tsx";
 export { formatAgo, formatClock, formatDateTime, formatDuration } from "./time.ts";

@@ -91,8 +91,8 @@ export function Footer({ children }: { children: ComponentChildren }) {
 export function Instructions({ steps }: { steps: ComponentChildren[] }) {
   return (
     <ol class="panel instructions">
-      {steps.filter(Boolean).map((step) => (
-        <li class="row">
+      {steps.filter(Boolean).map((step, i) => (
+        <li class="row" data-step={i + 1}>
           <span class="row-body">
             <span>{step}</span>
           </span>

@@ -24,17 +24,42 @@ function restoreScroll(y: number, until = performance.now() + RESTORE_MS) {
   });
 }
 
+/** Asks whether the current screen may be left. */
+let guard: (() => Promise<boolean>) | undefined;
+
+export const isGuarded = () => guard !== undefined;
+
+/** Has every move away from this place ask first, until the returned function is called. */
+export function guardPlace(mayLeave: () => Promise<boolean>): () => void {
+  guard = mayLeave;
+  return () => void (guard === mayLeave && (guard = undefined));
+}
+
+async function leaveIfAllowed(mayLeave: () => Promise<boolean>, leave: () => void) {
+  if (!(await mayLeave())) return;
+  guard = undefined;
+  leave();
+}
+
 addEventListener("popstate", () => {
   // An entry with no state is a link that was just followed.
   const reached: number = history.state?.depth ?? depth + 1;
-  if (reached < depth) restoreScroll(scrolled[reached] ?? 0);
+  history.replaceState({ depth: reached }, "");
+  const steps = reached - depth;
+  if (guard && steps === 0) return;
+  if (guard) {
+    // The browser has already moved, so that is undone while the owner is asked.
+    history.go(-steps);
+    return void leaveIfAllowed(guard, () => history.go(steps));
+  }
+  if (steps < 0) restoreScroll(scrolled[reached] ?? 0);
   else scrolled[reached] = 0;
   depth = reached;
-  history.replaceState({ depth }, "");
   place.value = fromUrl();
 });
 
-export function navigate(path: string, { replace = false } = {}) {
+export function navigate(path: string, { replace = false } = {}): void {
+  if (guard) return void leaveIfAllowed(guard, () => navigate(path, { replace }));
   if (!replace) scrolled[++depth] = 0;
   history[replace ? "replaceState" : "pushState"]({ depth }, "", `#${path}`);
   place.value = path;

@@ -1,13 +1,14 @@
 import { signal } from "@preact/signals";
+import type { ComponentChild } from "preact";
 
 const SHOW_MS = 3000;
 const SHOW_ERROR_MS = 8000;
 
-const current = signal("");
+const current = signal<ComponentChild>("");
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Shows, and reads out, a short message that needs no answer. */
-export function toast(message: string, ms = SHOW_MS) {
+export function toast(message: ComponentChild, ms = SHOW_MS) {
   current.value = message;
   clearTimeout(timer);
   timer = setTimeout(() => (current.value = ""), ms);

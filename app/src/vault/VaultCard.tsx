@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 import type { CardProps } from "../features/feature.ts";
 import { reviewPath } from "../integrity/review.ts";
 import { GuardedButton } from "../requests/GuardedButton.tsx";
-import { Actions, AgentText, Banner, Button, Loaded, Select, toast, Toggle, useLive } from "../ui/index.ts";
+import { tellOutcome } from "../requests/tell.tsx";
+import { Actions, AgentText, Banner, Button, Loaded, Select, Toggle, useLive } from "../ui/index.ts";
 import type { Values } from "./checks.ts";
 import { readEntries, toEntries } from "./draft.ts";
 import { addItem, ValueField } from "./ItemSheet.tsx";
@@ -82,7 +83,7 @@ function Destination({ asked }: { asked: VaultRequest }) {
 function Answers({ request, onRelease }: Props & { onRelease?(): Promise<void> }) {
   return (
     <Actions>
-      <Button kind="danger" onClick={() => refuse(request).then(() => toast("Denied"))}>
+      <Button kind="danger" onClick={() => refuse(request).then(() => tellOutcome(request))}>
         Deny
       </Button>
       <GuardedButton icon="key" disabled={!onRelease} onClick={onRelease}>
@@ -119,7 +120,7 @@ async function verifyAndRelease(
     const all = Object.entries((await openItem(key, source.item)).fields);
     await release(request, name, Object.fromEntries(all.filter(([field]) => source.keys.includes(field))));
   }
-  toast("Released for 60 seconds");
+  tellOutcome(request);
 }
 
 function Code({ kind, ...props }: Props & { kind: Kind }) {

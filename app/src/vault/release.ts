@@ -4,9 +4,7 @@ import { type Bytes, concat, fromBase64, toBase64, utf8 } from "../protocol/byte
 import { LABEL } from "../protocol/envelope.ts";
 import { answerRequest } from "../requests/store.ts";
 import { isPaused } from "../rules/policy.ts";
-import { getAgent } from "../storage/agents.ts";
 import { type ReadTx, write } from "../storage/db.ts";
-import { appendLog } from "../storage/log.ts";
 import type { StoredRequest } from "../storage/schema.ts";
 import { checkValues, type Values } from "./checks.ts";
 import { sealTo } from "./hpke.ts";
@@ -59,14 +57,8 @@ export async function release(request: Request, itemName: string, values: Values
     const blocked = await obstacle(tx, request.agentId);
     if (blocked) throw new Error(OBSTACLES[blocked]);
     const answer = { decision: "approved", sealed, releasedAfterMs: await waitedAt(tx, request, now) };
-    await answerRequest(tx, request, "approved", reply(request, answer));
-    await appendLog(tx, await getAgent(tx, request.agentId), {
-      kind: "vault",
-      outcome: "released",
-      requestId: request.id,
-      title: `${itemName}: ${labels.join(", ")}`,
-      detail: request.detail,
-    });
+    const remark = `Released ${itemName}: ${labels.join(", ")}`;
+    await answerRequest(tx, request, "approved", reply(request, answer), remark);
   });
 }
 

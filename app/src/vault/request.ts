@@ -3,6 +3,7 @@ import type { Handler } from "../features/feature.ts";
 import { type Fields, list, number, text } from "../protocol/json.ts";
 import { REQUEST_LIFE_SECONDS, requestNotice } from "../requests/check.ts";
 import { addRequest } from "../requests/store.ts";
+import { noteAsked } from "../storage/agents.ts";
 import type { ReadTx, Tx } from "../storage/db.ts";
 import { records } from "../storage/records.ts";
 import type { StoredRequest } from "../storage/schema.ts";
@@ -59,6 +60,7 @@ export const receiveRequest: Handler = ({ agent, id, message, hash, sentAt }) =>
     expiresAt: sentAt(life) + life * 1000,
   };
   return async (tx) => {
+    await noteAsked(tx, agent.id, sentAt(life));
     if (await addRequest(tx, request)) return requestNotice(agent, request);
   };
 };

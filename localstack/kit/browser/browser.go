@@ -38,6 +38,10 @@ type Page struct {
 	t   testing.TB
 	ctx context.Context
 
+	// tapped is where and when the last tap was.
+	tapped   point
+	tappedAt time.Time
+
 	mu       sync.Mutex
 	problems []string
 }

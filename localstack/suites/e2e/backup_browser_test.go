@@ -44,7 +44,7 @@ func TestBrowserHistoryIsSearchedFilteredAndExported(t *testing.T) {
 	app.Choose("Rule", "A rule that nobody wrote")
 	app.Choose("Outcome", "Approved")
 	app.Wait("(<b>report</b>) Approved")
-	app.WaitGone("(<b>report</b>) Asked")
+	app.WaitGone("Wire the money")
 	app.Inspect("history-filtered")
 
 	app.Tap("Export")
