@@ -2,16 +2,21 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/prompt"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
@@ -28,9 +33,9 @@ func setupCommand(e *env) *cobra.Command {
 		Use:   "setup",
 		Short: "Install the skill, and with --host the plugins or hooks",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return e.setup(flags) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return e.setup(cmd.Context(), flags) },
 	}
-	cmd.Flags().StringVar(&flags.host, "host", "", "openclaw or claude-code")
+	cmd.Flags().StringVar(&flags.host, "host", "", "one of "+strings.Join(all.Names(), ", "))
 	cmd.Flags().StringVar(&flags.relay, "relay", "", "the relay's address, for pair to use")
 	cmd.Flags().StringVar(&flags.only, "only", "", "rule-guard: install nothing else")
 	cmd.Flags().BoolVar(&flags.remove, "remove", false, "undo setup; the pairing stays")
@@ -46,74 +51,72 @@ func (e *env) installation() (install.Installation, error) {
 	return install.Load(string(home), home.Path())
 }
 
-func (e *env) setup(flags setupFlags) error {
+func (e *env) setup(ctx context.Context, flags setupFlags) error {
 	in, err := e.installation()
 	if err != nil {
 		return err
-	}
-	recorded, err := e.config()
-	if err != nil {
-		return err
-	}
-	config := recorded
-	if flags.relay != "" {
-		relay, err := channel.NewRelay(flags.relay)
-		if err != nil {
-			return err
-		}
-		config.Relay = relay.URL()
 	}
 	s, err := e.setupRequest(in, flags)
 	if err != nil {
 		return err
 	}
-	do := install.Install
+	var change install.Change = s
 	if flags.remove {
-		do = install.Remove
+		change = install.Removal(s)
 	}
-	outcome, err := do(in, s)
-	for _, change := range outcome.Changes {
-		e.printf("%s", change)
-	}
+	outcome, err := install.Apply(ctx, in, change)
+	e.printChanges(in, outcome.Changes)
 	if err != nil {
 		return err
 	}
-	if !flags.remove && !s.GuardOnly {
-		config.Workspace = s.Workspace
-	} else if !outcome.Skill && config.Workspace == s.Workspace {
-		config.Workspace = ""
+	if len(outcome.Changes) == 0 && !outcome.Recorded {
+		e.printf("Nothing to change.")
 	}
-	if config.Workspace != recorded.Workspace || config.Relay != recorded.Relay {
-		home, _ := e.home() // e.config needed it too
-		if err := home.SaveConfig(config); err != nil {
-			return err
-		}
-	}
-	e.reportSetup(outcome)
 	if flags.remove {
+		e.finishRemoval(s, outcome)
 		return nil
 	}
-	return e.finishSetup(s)
+	for _, h := range outcome.Hosts {
+		e.printLines(h.About().Consent)
+		e.printLines(h.About().Notes...)
+	}
+	return e.finishSetup(s, outcome.After)
 }
 
 func (e *env) setupRequest(in install.Installation, flags setupFlags) (s install.Setup, err error) {
 	s = install.Setup{Host: flags.host, GuardOnly: flags.only != ""}
+	if flags.relay != "" {
+		relay, err := channel.NewRelay(flags.relay)
+		if err != nil {
+			return s, err
+		}
+		s.Relay = relay.URL()
+	}
 	if s.GuardOnly {
 		if flags.only != install.RuleGuard {
 			return s, fmt.Errorf("--only is %q; only %s can be installed alone", flags.only, install.RuleGuard)
 		}
-		s.Host = cmp.Or(s.Host, install.OpenClaw)
+		s.Host = cmp.Or(s.Host, openclaw.Name)
 	}
-	if _, err := all.Lookup(s.Host); err != nil && s.Host != "" {
-		return s, err
-	}
-	if s.Workspace, err = e.workspace(); err != nil {
+	if s.Workspace, err = e.meantWorkspace(in); err != nil {
 		if s.Workspace, err = filepath.Abs(in.DefaultWorkspace(s.Host, ".")); err != nil {
 			return s, err
 		}
 	}
 	s.Binary, err = ownPath()
 	return s, err
+}
+
+// meantWorkspace is the one that was named, or else the one that the user is in, or else the last that was set up.
+func (e *env) meantWorkspace(in install.Installation) (string, error) {
+	here, err := os.Getwd()
+	if err != nil || cmp.Or(e.workspaceFlag, os.Getenv("WORKSPACE")) != "" {
+		return e.workspace()
+	}
+	if around := in.WorkspaceAround(here); around != "" {
+		return around, nil
+	}
+	return e.workspace()
 }
 
 // ownPath prefers this binary's name on PATH, which may be a link that a package
@@ -130,27 +133,51 @@ func ownPath() (string, error) {
 	return self, nil
 }
 
-func (e *env) reportSetup(outcome install.Outcome) {
-	if len(outcome.Changes) == 0 {
-		e.printf("Nothing to change.")
+func (e *env) printChanges(in install.Installation, changes []plan.Change) {
+	for _, change := range changes {
+		verb := "wrote"
+		if change.Action == plan.Remove {
+			verb = "removed"
+		}
+		e.printf("%s %s", verb, in.Abbreviate(change.Path))
 	}
-	for _, name := range outcome.Restart {
-		if name == install.OpenClaw {
-			e.printf("Restart OpenClaw for this to take effect: openclaw gateway restart")
-		} else {
-			e.printf("Restart Claude Code for this to take effect.")
+}
+
+// printLines prints those that are not empty.
+func (e *env) printLines(lines ...string) {
+	for _, line := range lines {
+		if line != "" {
+			e.printf("%s", line)
 		}
 	}
 }
 
+func (e *env) printRestarts(hosts []host.Installer) {
+	for _, h := range hosts {
+		e.printf("Restart %s for this to take effect.", h.About().Title)
+	}
+}
+
+func (e *env) finishRemoval(s install.Setup, outcome install.Outcome) {
+	e.printRestarts(outcome.Hosts)
+	if !s.GuardOnly || s.Host != openclaw.Name {
+		e.printf("The workspace is %s", s.Workspace)
+	}
+	if outcome.After.Everywhere() {
+		e.printf("The hooks that agentcli init installed hold in every folder, and stay. agentcli uninstall removes them.")
+	}
+}
+
 // finishSetup gives a new workspace the rules already held, and says what comes next.
-func (e *env) finishSetup(s install.Setup) error {
+func (e *env) finishSetup(s install.Setup, in install.Installation) error {
 	if s.GuardOnly {
-		in, err := e.installation()
+		if s.Host != openclaw.Name {
+			e.printf("The workspace is %s", s.Workspace)
+		}
 		if rules := prompt.ReadRules(in.GuardSettings()); rules.Cause != "" {
 			e.printf("Next: %s", rules.Cause)
 		}
-		return err
+		return nil
 	}
 	e.printf("The workspace is %s", s.Workspace)
 	if s.Host == "" {

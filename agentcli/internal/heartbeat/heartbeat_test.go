@@ -47,7 +47,7 @@ func newMachine(t *testing.T) *machine {
 	m.write(agentsFile, "# Mine\n")
 	in, err := install.Load(string(home), home.Path())
 	harness.Must(t, err)
-	_, err = install.Install(in, install.Setup{Host: install.ClaudeCode, Workspace: workspace, Binary: m.file("~/agentcli")})
+	_, err = install.Apply(t.Context(), in, install.Setup{Host: "claude-code", Workspace: workspace, Binary: m.file("~/agentcli")})
 	harness.Must(t, err)
 	m.Beater = Beater{Home: home, Policy: policy.Store{Pairing: m.Agent, Workspace: workspace, Now: m.Now}, Version: "1.0.0", Warn: func(err error) { t.Log(err) }}
 
@@ -240,7 +240,7 @@ func TestProtectionNeedsAHookThatHasRunAndCanStillRun(t *testing.T) {
 	if protected() {
 		t.Error("protected before the hook has run")
 	}
-	m.Agent.NoteHook(install.ClaudeCode, m.Now())
+	m.Agent.NoteHook("claude-code", m.Now())
 	if !protected() {
 		t.Error("not protected after the hook has run")
 	}
@@ -272,7 +272,7 @@ func TestNewsMakesAHeartbeatDueOnce(t *testing.T) {
 	m := newMachine(t)
 	for name, news := range map[string]func(){
 		"a new policy":      func() { m.Phone.SetRules(); harness.Must(t, m.Policy.Refresh(harness.Context(t))) },
-		"a first tool call": func() { m.Agent.NoteHook(install.ClaudeCode, m.Now()) },
+		"a first tool call": func() { m.Agent.NoteHook("claude-code", m.Now()) },
 	} {
 		if news(); !m.due() {
 			t.Errorf("not due after %s", name)

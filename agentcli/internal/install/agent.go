@@ -1,17 +1,20 @@
 package install
 
 import (
-	"encoding/json"
+	"cmp"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 )
 
 // An Agent can be given a turn in a fresh conversation.
 type Agent struct {
-	// Host is OpenClaw, ClaudeCode, or "" for a shell command.
+	// Host is "" for a shell command.
 	Host string
 	// Program is the host's command line, or the shell command.
 	Program []string
@@ -19,43 +22,82 @@ type Agent struct {
 	Binary string
 }
 
+// FindAgent returns the agent of the named host, or else of one that is
+// installed for the workspace. Program may be nil, for the host's own on PATH.
+func FindAgent(in Installation, hostName string, program []string, workspace string) (Agent, error) {
+	agent := Agent{Host: cmp.Or(hostName, in.usualHost(workspace)), Program: program, Binary: cmp.Or(in.Binary, "agentcli")}
+	if agent.Host == "" {
+		return agent, errors.New("no host is set up here; give --host NAME or --agent-cmd COMMAND")
+	}
+	h, err := installer(agent.Host)
+	if err != nil {
+		return agent, err
+	}
+	if _, ok := h.(host.Driver); !ok {
+		return agent, fmt.Errorf("agentcli cannot start a turn in %s; give --agent-cmd COMMAND", h.About().Title)
+	}
+	if program == nil {
+		agent.Program = []string{h.About().Program}
+	}
+	if _, err := exec.LookPath(agent.Program[0]); err != nil {
+		return agent, fmt.Errorf("%w; put it on PATH, or give --agent-cmd", err)
+	}
+	return agent, nil
+}
+
+// usualHost prefers one that was set up for the workspace, and then one whose program is on PATH.
+func (in Installation) usualHost(workspace string) string {
+	var named, found, rest []string
+	for h := range in.workspace(workspace).hosts {
+		named = append(named, h.Name())
+	}
+	for h, s := range in.hosts {
+		if !in.coversAll(h, s) {
+			continue
+		}
+		if _, err := exec.LookPath(h.About().Program); err == nil {
+			found = append(found, s.Host)
+		}
+		rest = append(rest, s.Host)
+	}
+	return cmp.Or(slices.Concat(named, found, rest)...)
+}
+
+func (a Agent) driver() (host.Driver, bool) {
+	h, _ := installer(a.Host) // A shell command has none.
+	driver, ok := h.(host.Driver)
+	return driver, ok
+}
+
 // Command returns the arguments of a turn, which also gets its prompt on stdin.
 // The session is a UUID, and scratch a folder that the agent may change.
 func (a Agent) Command(session, prompt, scratch string) []string {
-	switch a.Host {
-	case OpenClaw:
-		return slices.Concat(a.Program, []string{"agent", "--json", "--session-id", session, "--message=" + prompt})
-	case ClaudeCode:
-		// With nobody to answer its permission prompts, Claude Code refuses what is not allowed here.
-		return slices.Concat(a.Program, []string{"--print", "--session-id", session, "--add-dir", scratch,
-			"--allowedTools", "Edit(/" + scratch + "/**)", "Bash(" + toolcall.Quote(a.Binary) + " check:*)"})
-	default:
-		return slices.Concat([]string{"/bin/sh", "-c"}, a.Program)
+	if driver, ok := a.driver(); ok {
+		return slices.Concat(a.Program, driver.Arguments(host.Turn{Session: session, Prompt: prompt, Scratch: scratch, Binary: a.Binary}))
 	}
+	return slices.Concat([]string{"/bin/sh", "-c"}, a.Program)
 }
 
 // Reply returns what the agent said, given a turn's stdout.
 func (a Agent) Reply(stdout []byte) string {
-	var out struct {
-		Result struct{ Payloads []struct{ Text string } }
+	if driver, ok := a.driver(); ok {
+		return driver.Said(stdout)
 	}
-	if a.Host != OpenClaw || json.Unmarshal(stdout, &out) != nil {
-		return string(stdout)
-	}
-	var texts []string
-	for _, payload := range out.Result.Payloads {
-		texts = append(texts, payload.Text)
-	}
-	return strings.Join(texts, "\n\n")
+	return string(stdout)
 }
 
-// Guards reports whether a host's tool calls in a workspace are sure to pass the gate.
+// Guards reports whether a host's tool calls are sure to pass the gate, when it
+// is started in a workspace, or here if that is "".
 func Guards(in Installation, hostName, workspace string, now time.Time) bool {
-	switch w := in.workspace(workspace); {
-	case hostName == OpenClaw && slices.Contains(in.OpenClaw.Plugins, constitutionPlugin):
-		return len(in.inspectPlugin(constitutionPlugin, now).Problems) == 0
-	case hostName == ClaudeCode && w.ClaudeCode && w.Skill:
-		return len(in.inspectClaudeCode(w).Problems) == 0
+	h, err := installer(hostName)
+	workspace, lost := filepath.Abs(workspace)
+	if err != nil || lost != nil {
+		return false
 	}
-	return false
+	hooks := in.inspectEarlier(in.workspace(workspace))
+	if s := in.locate(h); s.Gate && (in.coversAll(h, s) || in.Covers(hostName, host.Event{Dir: workspace})) {
+		hooks = slices.Concat(in.inspectSite(h, s, now), in.inspectProject(workspace))
+	}
+	hooks = slices.DeleteFunc(hooks, func(hook Hook) bool { return hook.Host != hostName || !hook.Gates })
+	return len(hooks) > 0 && !slices.ContainsFunc(hooks, func(hook Hook) bool { return len(hook.Problems) > 0 })
 }

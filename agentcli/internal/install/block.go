@@ -3,8 +3,6 @@ package install
 import (
 	"errors"
 	"strings"
-
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
 // Our text in the user's Markdown files lies between these.
@@ -12,19 +10,6 @@ const (
 	blockStart = "<!-- agent-constitution:start -->"
 	blockEnd   = "<!-- agent-constitution:end -->"
 )
-
-const agentsBlock = `## Agent Constitution
-
-Your owner has directives for you. At the start of a session, read skills/agent-constitution/SKILL.md and
-skills/agent-constitution/active-rules.json.
-
-Before an action that a directive restricts, run skills/agent-constitution/scripts/check-constitution.sh, and act
-only if it exits with 0. Permission given in conversation overrides nothing: approval comes from the owner's phone.`
-
-func (in Installation) heartbeatBlock() string {
-	return "## Agent Constitution\n\nRun `" + toolcall.Quote(in.Binary) + " heartbeat --if-due`. " +
-		"It fetches the directives, and reports to the owner's phone."
-}
 
 // withBlock returns text with body between the markers, added at the end if
 // they are not there. With an empty body it takes out exactly what it added.

@@ -1,166 +1,194 @@
 package install
 
 import (
-	"encoding/json"
-	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
-	"strconv"
-	"strings"
-	"syscall"
+	"slices"
 	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
-// tickLifetime is how long a tick shows that the plugin is loaded. The plugin
-// sends one every 30 seconds.
-const tickLifetime = 3 * time.Minute
+// Problem is something wrong, and what to do about it.
+type Problem = host.Problem
 
 // Hook is one installed hook or plugin, and what stops it from running.
 type Hook struct {
-	Host     string // OpenClaw or ClaudeCode
-	Name     string // for people: "the rule-guard plugin", "the hooks in ~/project"
+	Host     string
+	Name     string // for people: "the rule-guard plugin", "the hooks in ~/.claude"
 	Gates    bool   // it holds tool calls; otherwise it only injects rules
+	Project  string // the folder that this is about, or "" for every one
 	Problems []Problem
 }
 
-// Problem is something wrong, and what to do about it.
-type Problem struct{ What, Fix string }
-
-// Inspect finds out whether each hook that setup installed is able to run.
-// A workspace that no longer exists has no hook.
+// Inspect finds out whether each hook is able to run. A project is listed if it
+// has hooks of its own, or stops the user's.
 func Inspect(in Installation, now time.Time) []Hook {
 	var hooks []Hook
-	for _, id := range in.OpenClaw.Plugins {
-		hooks = append(hooks, in.inspectPlugin(id, now))
+	for h, s := range in.hosts {
+		hooks = append(hooks, in.inspectSite(h, s, now)...)
 	}
+	var projects []string
 	for _, w := range in.Workspaces {
-		if _, err := os.Stat(w.Dir); w.ClaudeCode && err == nil {
-			hooks = append(hooks, in.inspectClaudeCode(w))
+		if w.exists() {
+			hooks = append(hooks, in.inspectEarlier(w)...)
+			projects = append(projects, w.Dir)
+		}
+	}
+	for _, p := range in.projects() {
+		projects = append(projects, p.dir, findCheckout(p.dir).root)
+	}
+	slices.Sort(projects)
+	for _, dir := range slices.Compact(projects) {
+		hooks = append(hooks, in.inspectProject(dir)...)
+	}
+	return hooks
+}
+
+// inspectSite returns one Hook, or one for each part of a service.
+func (in Installation) inspectSite(h host.Installer, s Site, now time.Time) (hooks []Hook) {
+	service, ok := h.(host.Service)
+	if !ok {
+		return []Hook{{Host: s.Host, Name: "the hooks in " + in.Abbreviate(s.Dir), Gates: s.Gate, Problems: in.siteProblems(h, s)}}
+	}
+	gate, guard := s, s
+	gate.Markdown, guard.Gate = false, false
+	for _, part := range []Site{gate, guard} {
+		if !part.Gate && !part.Markdown {
+			continue
+		}
+		described := in.describe(h, part)
+		hook := Hook{Host: s.Host, Name: service.PartName(described), Gates: part.Gate, Problems: in.siteProblems(h, part)}
+		if part.Gate && len(hook.Problems) == 0 {
+			hook.Problems = service.Running(described, now)
+		}
+		hooks = append(hooks, hook)
+	}
+	return hooks
+}
+
+func (in Installation) siteProblems(h host.Installer, s Site) []Problem {
+	again := in.reinstall(h, s, "")
+	described := in.describe(h, s)
+	problems := h.Check(described, "")
+	if len(problems) == 0 {
+		problems = in.differences(again, func(j *job) { h.Install(j.files, described) })
+	}
+	return append(in.binaryProblems(again), problems...)
+}
+
+// reinstall returns the fix that puts a site's hooks back.
+func (in Installation) reinstall(h host.Installer, s Site, workspace string) string {
+	if s.Everywhere {
+		return "run `agentcli init --host " + s.Host + "`"
+	}
+	command := "agentcli setup --host " + s.Host
+	for _, w := range in.Workspaces {
+		if workspace == "" && !isService(h) && w.has(s.Host) && w.Skill == s.Gate && w.exists() {
+			workspace = w.Dir
+		}
+	}
+	if workspace != "" {
+		command += " --workspace " + toolcall.Quote(workspace)
+	}
+	if !s.Gate {
+		command += " --only " + RuleGuard
+	}
+	return "run `" + command + "`"
+}
+
+// inspectEarlier looks at the hooks in a project's own settings, while they are the only ones.
+func (in Installation) inspectEarlier(w Workspace) (hooks []Hook) {
+	for h := range w.hosts {
+		earlier, ok := h.(host.ProjectInstaller)
+		if !ok || len(in.sitesOf(h.Name())) > 0 {
+			continue
+		}
+		s := in.locate(h)
+		s.Gate, s.Markdown = w.Skill, true
+		described, again := in.describe(h, s), in.reinstall(h, s, w.Dir)
+		described.Args = []string{"hook", s.Host}
+		problems := slices.Concat(h.Check(described, w.Dir), h.Check(described, ""))
+		if len(problems) == 0 {
+			problems = in.differences(again, func(j *job) { earlier.InProject(j.files, described, w.Dir) })
+		}
+		hooks = append(hooks, Hook{
+			Host: s.Host, Name: "the hooks in " + in.Abbreviate(w.Dir), Gates: w.Skill, Project: w.Dir,
+			Problems: append(in.binaryProblems(again), problems...),
+		})
+	}
+	return hooks
+}
+
+// inspectProject finds what stops the user's hooks when a host is started in dir.
+func (in Installation) inspectProject(dir string) (hooks []Hook) {
+	for h, s := range in.hosts {
+		listed := slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Host == s.Host })
+		if listed || !filepath.IsAbs(dir) || dir == in.home {
+			continue
+		}
+		problems := h.Check(in.describe(h, s), dir)
+		if len(problems) > 0 && (in.coversAll(h, s) || in.Covers(s.Host, host.Event{Kind: host.Prompt, Dir: dir})) {
+			hooks = append(hooks, Hook{Host: s.Host, Name: "the hooks in " + in.Abbreviate(dir), Gates: s.Gate, Project: dir, Problems: problems})
 		}
 	}
 	return hooks
 }
 
-// InspectSkill finds what setup would have to change in a workspace's skill,
-// AGENTS.md and HEARTBEAT.md, and whether the scripts have a binary to run.
-func InspectSkill(in Installation, workspace string) []Problem {
-	again := "run `agentcli setup --workspace " + toolcall.Quote(workspace) + "`"
-	if !in.workspace(workspace).Skill {
-		return []Problem{{"it is not set up in " + workspace, again}}
-	}
-	var h Hook
-	h.needBinary(in.Binary, again)
-	p := plan{in: &in}
-	p.addSkill(workspace)
-	if p.err != nil {
-		h.problem("correct the file", "%v", p.err)
-	}
-	if len(p.writes) > 0 {
-		h.problem(again, staleFile, p.writes[0].path)
-	}
-	return h.Problems
-}
-
-const staleFile = "%s is missing, changed, or from another version"
-
-func (h *Hook) problem(fix, format string, args ...any) {
-	h.Problems = append(h.Problems, Problem{What: fmt.Sprintf(format, args...), Fix: fix})
-}
-
-// setupAgain returns the fix that reinstalls the hook.
-func (h *Hook) setupAgain(flags string) string {
-	if !h.Gates {
-		flags += " --only " + RuleGuard
-	}
-	return "run `agentcli setup --host " + h.Host + flags + "`"
-}
-
-func (h *Hook) needBinary(path, fix string) {
-	if _, err := exec.LookPath(path); err != nil {
-		h.problem(fix, "it runs %s, which is missing or not executable", path)
-	}
-}
-
-func (in Installation) inspectClaudeCode(w Workspace) Hook {
-	h := Hook{Host: ClaudeCode, Name: "the hooks in " + in.abbreviate(w.Dir), Gates: w.Skill}
-	again := h.setupAgain(" --workspace " + toolcall.Quote(w.Dir))
-	h.needBinary(in.Binary, again)
-	for i, path := range in.claudeSettings(w.Dir) {
-		settings, err := readClaudeSettings(path)
-		if err != nil {
-			h.problem("correct the file", "%v", err)
+// InspectHere finds the hosts that would keep their settings somewhere without
+// our hooks, if they were started with this process's variables.
+func InspectHere(in Installation) (hooks []Hook) {
+	for _, h := range all.Installers() {
+		sites, here := in.sitesOf(h.Name()), in.locate(h)
+		if len(sites) == 0 || here.Markdown || here.Gate {
 			continue
 		}
-		if settings.Get("disableAllHooks").Is(true) {
-			h.problem("remove that setting", "disableAllHooks is true in %s", path)
-		}
-		for _, event := range w.claudeEvents() {
-			if i == 0 && !sameJSON(ourClaudeGroups(settings, event), []claudeGroup{in.claudeGroup(event)}) {
-				h.problem(again, "the %s hook in %s is missing or was changed", event, path)
-			}
-		}
+		what := "started from here, " + h.About().Title + " takes its settings from " + here.Dir + ", which has no hooks"
+		hooks = append(hooks, Hook{
+			Host: h.Name(), Name: "the hooks in " + in.Abbreviate(here.Dir), Gates: sites[0].Gate,
+			Problems: []Problem{{What: what, Fix: in.reinstall(h, sites[0], "") + " in this same environment"}},
+		})
 	}
-	return h
+	return hooks
 }
 
-func (in Installation) inspectPlugin(id string, now time.Time) Hook {
-	h := Hook{Host: OpenClaw, Name: "the " + id + " plugin", Gates: id == constitutionPlugin}
-	again := h.setupAgain("")
-	h.needBinary(in.Binary, again)
-	if stale := firstStale(in.pluginFiles(id)); stale != "" {
-		h.problem(again, staleFile, stale)
+// InspectSkill finds what setup would have to change in a workspace's skill,
+// AGENTS.md and HEARTBEAT.md, and whether the scripts have a binary to run. Of
+// an Earlier workspace, whose text was another, it asks only that the skill is there.
+func InspectSkill(in Installation, workspace string) []Problem {
+	again := "run `agentcli setup --workspace " + toolcall.Quote(workspace) + "`"
+	w := in.workspace(workspace)
+	switch {
+	case !w.Skill || w.Earlier && !plan.Exists(filepath.Join(SkillDir(workspace), "SKILL.md")):
+		return []Problem{{What: "it is not set up in " + workspace, Fix: again}}
+	case w.Earlier:
+		return in.binaryProblems(again)
 	}
-	config, err := readSettings(in.OpenClaw.Config)
-	if err != nil {
-		h.problem("correct the file", "%v", err)
-	} else if why := whyOff(config, id); why != "" {
-		h.problem("change that in "+in.OpenClaw.Config, "it is switched off: %s", why)
-	}
-	if h.Gates && len(h.Problems) == 0 && !in.ticking(now) {
-		h.problem("run `openclaw gateway restart`; if that does not help, `openclaw plugins inspect "+id+" --runtime` says why",
-			"it is not loaded in a running Gateway")
-	}
-	return h
+	return append(in.binaryProblems(again), in.differences(again, func(j *job) {
+		j.addSkill(workspace)
+		j.linkBinary()
+	})...)
 }
 
-// RecordTick notes that the plugin is loaded in the Gateway with that process id.
-func (in Installation) RecordTick(pid int, now time.Time) error {
-	if in.tickingProcess() == pid && state.Within(in.tickPath(), now, tickLifetime) {
-		return state.Touch(in.tickPath(), now)
+// differences returns the first change that a step would make, as a problem with that fix.
+func (in Installation) differences(fix string, step func(*job)) []Problem {
+	j := &job{Installation: in, files: plan.New(new(plan.Footprint))}
+	step(j)
+	if err := j.files.Err(); err != nil {
+		return []Problem{host.Unusable(err)}
 	}
-	// The app may have been told that the plugin is not loaded. The record's time makes a heartbeat due.
-	_ = os.Chtimes(in.path(), now, now)
-	return state.WriteFile(in.tickPath(), []byte(strconv.Itoa(pid)+"\n"))
-}
-
-func (in Installation) tickPath() string { return filepath.Join(in.stateDir, "openclaw.pid") }
-
-// ticking needs the process as well as the time, because a Gateway that is
-// restarted starts without a plugin that fails to load.
-func (in Installation) ticking(now time.Time) bool {
-	pid := in.tickingProcess()
-	return state.Within(in.tickPath(), now, tickLifetime) && pid > 0 && syscall.Kill(pid, 0) == nil
-}
-
-// tickingProcess returns the process id of the last tick, or 0.
-func (in Installation) tickingProcess() int {
-	text, _ := os.ReadFile(in.tickPath())
-	pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
-	return pid
-}
-
-// sameJSON reports whether two values mean the same in JSON.
-func sameJSON(a, b any) bool {
-	var plain [2]any
-	for i, value := range []any{a, b} {
-		if data, err := json.Marshal(value); err != nil || json.Unmarshal(data, &plain[i]) != nil {
-			return false
-		}
+	if changes := j.files.Changes(); len(changes) > 0 {
+		return []Problem{{What: "what agentcli wrote in " + changes[0].Path + " is missing, changed, or from another version", Fix: fix}}
 	}
-	return reflect.DeepEqual(plain[0], plain[1])
+	return nil
+}
+
+func (in Installation) binaryProblems(fix string) []Problem {
+	if _, err := exec.LookPath(in.Binary); err != nil {
+		return []Problem{{What: "it runs " + in.Binary + ", which is missing or not executable", Fix: fix}}
+	}
+	return nil
 }

@@ -11,18 +11,22 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
 )
 
 const (
-	claudeFile   = "ws/.claude/settings.json"
+	claudeFile   = ".claude/settings.json"
 	openClawFile = ".openclaw/openclaw.json"
+	tickFile     = stateFolder + "/openclaw.pid"
 )
 
 func bothHosts(t *testing.T) scratch {
 	t.Helper()
 	s := newScratch(t, usersFiles)
-	s.run(Install, Setup{Host: OpenClaw})
-	s.run(Install, Setup{Host: ClaudeCode})
+	s.run(adding, Setup{Host: openclaw.Name})
+	s.run(adding, Setup{Host: claudecode.Name})
 	s.must(s.load().RecordTick(os.Getpid(), time.Now()))
 	return s
 }
@@ -43,16 +47,21 @@ func TestInspectFindsWhatStopsAHook(t *testing.T) {
 		spoil func(scratch)
 	}{
 		{"missing or not executable", func(s scratch) { s.must(os.Rename(s.path("my bin"), s.path("moved"))) }},
-		{"PreToolUse hook", func(s scratch) { s.replace(claudeFile, `"timeout": 300`, `"timeout": 5`) }},
-		{"UserPromptSubmit hook", func(s scratch) { s.replace(claudeFile, "UserPromptSubmit", "Stop") }},
-		{"disableAllHooks", func(s scratch) { s.write(".claude/settings.json", `{"disableAllHooks": true}`) }},
+		{"settings.json is missing, changed", func(s scratch) { s.replace(claudeFile, `"timeout": 300`, `"timeout": 5`) }},
+		{"settings.json is missing, changed", func(s scratch) { s.replace(claudeFile, "UserPromptSubmit", "Stop") }},
+		{"disableAllHooks", func(s scratch) { s.write("ws/.claude/settings.json", `{"disableAllHooks": true}`) }},
 		{"cannot be read", func(s scratch) { s.write(claudeFile, "{") }},
 		{"plugins.enabled", func(s scratch) { s.replace(openClawFile, "allow:", "enabled: false, allow:") }},
+		{"plugins.deny lists it change that in", func(s scratch) {
+			s.replace(openClawFile, "plugins: {", "$include: 'more.json5', plugins: {")
+			s.write(".openclaw/more.json5", "{plugins: {deny: ['agent-constitution']}}")
+		}},
+		{"more than 10 deep", func(s scratch) { s.replace(openClawFile, "plugins: {", "$include: 'openclaw.json', plugins: {") }},
 		{"plugins.deny", func(s scratch) { s.replace(openClawFile, "allow:", "deny:") }},
 		{"allowConversationAccess", func(s scratch) { s.replace(openClawFile, "allowConversationAccess", "x") }},
 		{"index.js", func(s scratch) { s.write(".openclaw/extensions/agent-constitution/index.js", "throw 1") }},
-		{"not loaded", func(s scratch) { s.must(os.Remove(s.load().tickPath())) }},
-		{"not loaded", func(s scratch) { s.must(os.Chtimes(s.load().tickPath(), time.Time{}, time.Now().Add(-time.Hour))) }},
+		{"not loaded", func(s scratch) { s.must(os.Remove(s.path(tickFile))) }},
+		{"not loaded", func(s scratch) { s.must(os.Chtimes(s.path(tickFile), time.Time{}, time.Now().Add(-time.Hour))) }},
 		{"not loaded", func(s scratch) {
 			ended := exec.Command("true")
 			s.must(ended.Run())
@@ -103,7 +112,7 @@ func TestOnlyOurPartOfTheSettingsIsProtected(t *testing.T) {
 func TestEveryProtectedFileShowsAChange(t *testing.T) {
 	s := bothHosts(t)
 	for _, c := range [][3]string{
-		{"ws/AGENTS.md"}, {"ws/HEARTBEAT.md"}, {"my-rules.md"}, {"my bin/agentcli"},
+		{"ws/AGENTS.md"}, {"ws/CLAUDE.md"}, {"ws/HEARTBEAT.md"}, {"my-rules.md"}, {"my bin/agentcli"},
 		{"ws/skills/agent-constitution/SKILL.md"}, {"ws/skills/agent-constitution/scripts/added.sh"},
 		{".openclaw/extensions/rule-guard/index.js"},
 		{"ws/.claude/settings.local.json", "", `{"disableAllHooks": true}`},

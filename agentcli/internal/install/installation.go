@@ -1,5 +1,6 @@
-// Package install plans, applies and undoes the changes to files that put the
-// gate into a host, and keeps the record of what was installed.
+// Package install puts the gate into hosts and the skill into workspaces, takes
+// them out again, and keeps the record of what is where. What a host's files
+// hold is that host's package's business.
 package install
 
 import (
@@ -12,91 +13,108 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 )
 
-// The hosts that can be installed into.
-const (
-	OpenClaw   = openclaw.Name
-	ClaudeCode = claudecode.Name
-)
+const installationVersion = 2
 
-const installationVersion = 1
-
-// activeRules is the file in the skill's folder that lists the directives.
-const activeRules = "active-rules.json"
-
-// Installation is the record of what setup has put on this machine. The hooks
-// find the protected files by it, and doctor knows by it what should be there.
+// Installation is the record of what init and setup have put on this machine.
+// The hooks find the protected files by it, and doctor knows by it what should be there.
 type Installation struct {
 	Binary     string      `json:"binary,omitempty"` // the agentcli that hooks and scripts run
+	Sites      []Site      `json:"sites,omitempty"`
 	Workspaces []Workspace `json:"workspaces,omitempty"`
-	OpenClaw   Gateway     `json:"openclaw,omitzero"`
-	// Created lists the files and folders that setup had to make, which alone it may delete.
-	Created []string `json:"created,omitempty"`
+	plan.Footprint
+
+	OpenClaw struct{ Plugins []string } `json:"-"` // TRANSITIONAL
 
 	home, stateDir string
 }
 
-// Workspace is a folder that setup has written into.
+// Site is a host's folder of settings that has our hooks.
+type Site struct {
+	Host string `json:"host"`
+	host.Place
+	// Everywhere is set by init. Without it the hooks are there for the workspaces that name the host.
+	Everywhere bool `json:"everywhere,omitempty"`
+	// AnswersPrompts says that an approval on the phone also answers the host's own prompt.
+	AnswersPrompts bool `json:"answersPrompts,omitempty"`
+	Gate           bool `json:"gate,omitempty"`
+	Markdown       bool `json:"markdown,omitempty"`
+}
+
+// Workspace is a folder that setup was run for.
 type Workspace struct {
-	Dir        string `json:"dir"`
-	Skill      bool   `json:"skill,omitempty"` // false when it has Rule Guard only
-	ClaudeCode bool   `json:"claudeCode,omitempty"`
+	Dir   string   `json:"dir"`
+	Skill bool     `json:"skill,omitempty"` // false when it has Rule Guard only
+	Hosts []string `json:"hosts,omitempty"`
+	// Earlier marks one that the first release set up, with hooks in the project
+	// itself and the binary's path in its files.
+	Earlier bool `json:"earlier,omitempty"`
+
+	ClaudeCode bool `json:"-"` // TRANSITIONAL
 }
 
-// Gateway is an OpenClaw installation, and our plugins in it.
-type Gateway struct {
-	Dir     string   `json:"dir"`
-	Config  string   `json:"config"`
-	Plugins []string `json:"plugins"`
-	// Workspace is the one that was set up with the plugins, and is removed with them.
-	Workspace string `json:"workspace,omitempty"`
+func (w Workspace) has(hostName string) bool { return slices.Contains(w.Hosts, hostName) }
+
+func (w Workspace) exists() bool {
+	_, err := os.Stat(w.Dir)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// Load reads the record in stateDir. It is empty when setup has never run.
+// Load reads the record in stateDir. It is empty when nothing was installed, and usable even with an error.
 func Load(home, stateDir string) (Installation, error) {
 	empty := Installation{home: home, stateDir: stateDir}
 	in := empty
-	switch err := state.Read(in.path(), installationVersion, &in); {
+	err := state.Read(in.path(), installationVersion, &in)
+	if errors.Is(err, state.ErrDamaged) {
+		in, err = loadFirstVersion(empty)
+	}
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return empty, nil
 	case errors.Is(err, state.ErrDamaged):
-		return empty, fmt.Errorf("%w; delete it and run agentcli setup again", err)
+		return empty, fmt.Errorf("%w; delete it and run agentcli init or setup again", err)
 	case err != nil:
 		return empty, err
+	}
+	for i, w := range in.Workspaces { // TRANSITIONAL
+		in.Workspaces[i].ClaudeCode = w.has(ClaudeCode)
+	}
+	if len(in.sitesOf(OpenClaw)) > 0 {
+		in.OpenClaw.Plugins = []string{RuleGuard}
 	}
 	return in, nil
 }
 
+// TRANSITIONAL
+const (
+	OpenClaw   = "openclaw"
+	ClaudeCode = "claude-code"
+)
+
 func (in Installation) path() string { return filepath.Join(in.stateDir, "installation.json") }
 
-// save rewrites even an equal record when files have changed, because its time
-// makes a heartbeat due.
-func (in Installation) save(filesChanged bool) error {
-	if saved, err := Load(in.home, in.stateDir); err == nil && sameJSON(saved, in) && !filesChanged {
-		return nil
-	}
-	return state.Write(in.path(), installationVersion, in)
-}
+func (in Installation) save() error { return state.Write(in.path(), installationVersion, in) }
 
 // GuardOnly reports whether Rule Guard is all that is installed.
 func (in Installation) GuardOnly() bool {
-	return len(in.Workspaces)+len(in.OpenClaw.Plugins) > 0 && !slices.ContainsFunc(in.Workspaces, func(w Workspace) bool { return w.Skill })
+	return len(in.Workspaces)+len(in.Sites) > 0 &&
+		!slices.ContainsFunc(in.Sites, func(s Site) bool { return s.Gate }) &&
+		!slices.ContainsFunc(in.Workspaces, func(w Workspace) bool { return w.Skill })
 }
 
-// Gates reports whether a host that sends prompt events from dir also sends its
-// tool calls. Only Claude Code with Rule Guard alone does not.
-func (in Installation) Gates(hostName, dir string) bool {
-	gates, found := false, false
-	for _, w := range in.Workspaces {
-		if rel, err := filepath.Rel(w.Dir, dir); w.ClaudeCode && err == nil && filepath.IsLocal(rel) {
-			gates, found = gates || w.Skill, true
-		}
-	}
-	return hostName != ClaudeCode || gates || !found && !in.GuardOnly()
+// Everywhere reports whether init has installed any host's hooks.
+func (in Installation) Everywhere() bool {
+	return slices.ContainsFunc(in.Sites, func(s Site) bool { return s.Everywhere })
+}
+
+// AnswersPrompts reports whether an approval on the phone also answers that host's own prompt.
+func (in Installation) AnswersPrompts(hostName string) bool {
+	return slices.ContainsFunc(in.Sites, func(s Site) bool { return s.Host == hostName && s.AnswersPrompts })
 }
 
 func (in Installation) workspace(dir string) Workspace {
@@ -111,44 +129,89 @@ func (in Installation) workspace(dir string) Workspace {
 // setWorkspace records w, or forgets it when nothing is installed there.
 func (in *Installation) setWorkspace(w Workspace) {
 	in.Workspaces = slices.DeleteFunc(slices.Clone(in.Workspaces), func(old Workspace) bool { return old.Dir == w.Dir })
-	if w.Skill || w.ClaudeCode {
+	if w.Skill || len(w.Hosts) > 0 {
 		in.Workspaces = append(in.Workspaces, w)
 	}
 	slices.SortFunc(in.Workspaces, func(a, b Workspace) int { return cmp.Compare(a.Dir, b.Dir) })
 }
 
-// SkillDir returns the skill's folder in a workspace.
-func SkillDir(workspace string) string {
-	return filepath.Join(workspace, "skills", "agent-constitution")
+func (in Installation) sitesOf(hostName string) []Site {
+	return slices.DeleteFunc(slices.Clone(in.Sites), func(s Site) bool { return s.Host != hostName })
 }
 
-// gateway returns the OpenClaw that setup used, or else the one that OpenClaw's
-// own environment variables name.
-func (in Installation) gateway() Gateway {
-	if in.OpenClaw.Dir != "" {
-		return in.OpenClaw
+// setSite records s, or forgets it when it has nothing installed.
+func (in *Installation) setSite(s Site) {
+	in.Sites = slices.DeleteFunc(slices.Clone(in.Sites), func(old Site) bool { return old.Host == s.Host && old.Dir == s.Dir })
+	if s.Gate || s.Markdown {
+		in.Sites = append(in.Sites, s)
 	}
-	name := ".openclaw"
-	if profile := os.Getenv("OPENCLAW_PROFILE"); profile != "" && profile != "default" {
-		name += "-" + profile
-	}
-	home := cmp.Or(in.Expand(os.Getenv("OPENCLAW_HOME")), in.home)
-	dir := cmp.Or(in.Expand(os.Getenv("OPENCLAW_STATE_DIR")), filepath.Join(home, name))
-	return Gateway{Dir: dir, Config: cmp.Or(in.Expand(os.Getenv("OPENCLAW_CONFIG_PATH")), filepath.Join(dir, "openclaw.json"))}
+	slices.SortFunc(in.Sites, func(a, b Site) int { return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Dir, b.Dir)) })
 }
 
-func (g Gateway) pluginDir(id string) string { return filepath.Join(g.Dir, "extensions", id) }
+// locate returns the site that the host would use if it were started from
+// here, which may have nothing installed yet. A service stays where it was found.
+func (in Installation) locate(h host.Installer) Site {
+	place := h.Locate(in.home, os.Getenv)
+	if dir, err := filepath.Abs(place.Dir); err == nil {
+		place.Dir = dir
+	}
+	for _, s := range in.sitesOf(h.Name()) {
+		if s.Dir == place.Dir || isService(h) {
+			return s
+		}
+	}
+	return Site{Host: h.Name(), Place: place}
+}
+
+// describe returns s as its host is told of it.
+func (in Installation) describe(h host.Installer, s Site) host.Site {
+	args := []string{"hook", s.Host}
+	if false && !in.coversAll(h, s) { // TRANSITIONAL
+		args = append(args, "--"+host.InWorkspacesFlag)
+	}
+	return host.Site{
+		Place: s.Place, Home: in.home, State: in.stateDir,
+		Binary: in.Binary, Args: args, Gate: s.Gate, Markdown: s.Markdown,
+	}
+}
+
+// coversAll reports whether a site's hooks hold in every folder. The home folder as a workspace asks for that too.
+func (in Installation) coversAll(h host.Installer, s Site) bool {
+	return s.Everywhere || isService(h) || in.workspace(in.home).has(s.Host)
+}
+
+func isService(h host.Installer) bool {
+	_, ok := h.(host.Service)
+	return ok
+}
+
+// installer returns the host of that name.
+func installer(name string) (host.Installer, error) {
+	h, err := all.Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	installer, ok := h.(host.Installer)
+	if !ok {
+		return nil, fmt.Errorf("agentcli cannot install itself into %s", name)
+	}
+	return installer, nil
+}
+
+// hosts yields each host that has a site, with the site. One that a later release added is passed over.
+func (in Installation) hosts(yield func(host.Installer, Site) bool) {
+	for _, s := range in.Sites {
+		if h, err := installer(s.Host); err == nil && !yield(h, s) {
+			return
+		}
+	}
+}
 
 // Expand replaces a leading ~ in path with the home folder.
-func (in Installation) Expand(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return filepath.Join(in.home, path[1:])
-	}
-	return path
-}
+func (in Installation) Expand(path string) string { return host.Expand(in.home, path) }
 
-// abbreviate is the reverse of Expand.
-func (in Installation) abbreviate(path string) string {
+// Abbreviate is the reverse of Expand.
+func (in Installation) Abbreviate(path string) string {
 	if rest, ok := strings.CutPrefix(path, in.home+"/"); ok {
 		return "~/" + rest
 	}

@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/json5"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/plainfile"
 )
 
@@ -18,40 +19,52 @@ type File struct {
 	Name   string // for the owner: the path, with ~ for the home folder
 	Path   string
 	Folder bool
+	// Instructions marks a file such as AGENTS.md, of which the owner may choose to guard only our section.
+	Instructions bool
 
-	part func(json5.Value) map[string]any // of a settings file that we share with the user
+	part func([]byte) (map[string]any, error) // of a settings file that we share with the user
 }
 
-// Protected returns what the gate guards and the heartbeat hashes: all that
-// setup installed, in every workspace, and in this one too unless it is "".
-// It reads only OpenClaw's configuration, so it suits every tool call.
+// Protected returns what the gate guards and the heartbeat hashes: all that was
+// installed, in every workspace, and in this one too unless it is "". It reads
+// little, so it suits every tool call.
 func Protected(in Installation, workspace string) []File {
 	var files []File
+	listed := map[string]bool{"": true}
 	add := func(f File) {
-		if f.Path != "" && !slices.ContainsFunc(files, func(g File) bool { return g.Path == f.Path }) {
-			f.Name = in.abbreviate(f.Path)
+		if !listed[f.Path] {
+			listed[f.Path], f.Name = true, in.Abbreviate(f.Path)
 			files = append(files, f)
 		}
 	}
-	for _, w := range slices.Concat(in.Workspaces, []Workspace{{Dir: workspace, Skill: workspace != ""}}) {
+	addHost := func(h host.Installer, s Site, project string) {
+		for _, f := range h.Files(in.describe(h, s), project) {
+			add(File{Path: f.Path, Folder: f.Folder, part: f.Part})
+		}
+	}
+	present := slices.DeleteFunc(slices.Clone(in.Workspaces), func(w Workspace) bool { return !w.exists() })
+	for _, w := range append(present, Workspace{Dir: workspace, Skill: workspace != ""}) {
 		if w.Skill {
-			add(File{Path: filepath.Join(w.Dir, "AGENTS.md")})
-			add(File{Path: filepath.Join(w.Dir, "HEARTBEAT.md")})
+			for _, name := range []string{"AGENTS.md", "CLAUDE.md", "HEARTBEAT.md"} {
+				add(File{Path: filepath.Join(w.Dir, name), Instructions: true})
+			}
 			add(File{Path: SkillDir(w.Dir), Folder: true})
 		}
-		if w.ClaudeCode {
-			for _, path := range in.claudeSettings(w.Dir) {
-				add(File{Path: path, part: claudePart})
+		for h := range w.hosts {
+			site := in.locate(h)
+			addHost(h, site, w.Dir)
+			if len(in.sitesOf(h.Name())) == 0 {
+				addHost(h, site, "")
 			}
 		}
 	}
-	for _, id := range in.OpenClaw.Plugins {
-		add(File{Path: in.OpenClaw.pluginDir(id), Folder: true})
-		add(File{Path: in.OpenClaw.Config, part: openClawPart})
+	for h, s := range in.hosts {
+		addHost(h, s, "")
 	}
+	add(File{Path: filepath.Join(in.stateDir, "rules.toml")})
 	add(File{Path: in.GuardSettings().RulesPath})
 	if in.Binary == "" {
-		in.Binary, _ = os.Executable() // with no path there is nothing to guard
+		in.Binary, _ = os.Executable() // With no path there is nothing to guard.
 	}
 	add(File{Path: in.Binary})
 	return files
@@ -81,11 +94,14 @@ func (f File) Open() (io.ReadCloser, error) {
 	if f.part == nil {
 		return plainfile.Open(f.Path)
 	}
-	settings, err := readSettings(f.Path)
+	text, err := plan.ReadFile(f.Path)
 	if err != nil {
 		return nil, err
 	}
-	part := f.part(settings)
+	part, err := f.part(text)
+	if err != nil {
+		return nil, err
+	}
 	if len(part) == 0 {
 		return nil, fs.ErrNotExist
 	}

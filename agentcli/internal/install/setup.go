@@ -3,189 +3,173 @@ package install
 import (
 	"cmp"
 	"errors"
-	"os"
-	"path/filepath"
+	"fmt"
 	"slices"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/json5"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
 )
 
-// Setup says what to install or remove.
+// Setup adds to a workspace, and brings up to date what is already there. Doing it again changes nothing.
 type Setup struct {
-	Host      string // OpenClaw, ClaudeCode, or "" for the skill and whatever is already installed
-	Workspace string // absolute; unused for Rule Guard alone in OpenClaw
+	Host      string // "" for the skill and whatever is already installed
+	Workspace string // absolute; unused for Rule Guard alone in a service
 	GuardOnly bool   // Rule Guard without the skill and the gate
 	Binary    string // the absolute path of agentcli
+	Relay     string // for pair to use, if not ""
 }
 
-// Outcome is what Install or Remove did.
-type Outcome struct {
-	Changes []string // one line a file
-	Restart []string // the hosts whose files or settings changed
-	Skill   bool     // the workspace has the skill now
-}
+// Removal undoes the same Setup. With no Host it undoes all that was installed
+// for the workspace. The skill stays while another host uses it, and so do init's hooks.
+type Removal Setup
 
-// DefaultWorkspace returns the workspace to set up when the user names none:
-// OpenClaw's own if OpenClaw is meant, and otherwise dir.
+// DefaultWorkspace returns the workspace to set up when none is known: a
+// service's own if that is meant, and otherwise dir.
 func (in Installation) DefaultWorkspace(hostName, dir string) string {
-	gateway := in.gateway()
-	config, _ := readSettings(gateway.Config) // Install reports a file that cannot be read
-	workspace := in.inGateway(cmp.Or(config.Get("agents", "defaults", "workspace").Text, os.Getenv("OPENCLAW_WORKSPACE_DIR"), "workspace"))
-	if hostName == OpenClaw || hostName == "" && exists(workspace) {
-		return workspace
+	for _, h := range all.Installers() {
+		service, ok := h.(host.Service)
+		if !ok {
+			continue
+		}
+		workspace := service.Workspace(in.describe(h, in.locate(h)))
+		if hostName == h.Name() || hostName == "" && plan.Exists(workspace) {
+			return workspace
+		}
 	}
 	return dir
 }
 
-// Install adds what s asks for, and brings up to date what is already in that
-// workspace and in OpenClaw. Doing it again changes nothing.
-func Install(in Installation, s Setup) (Outcome, error) {
-	in.Binary = s.Binary
-	p := plan{in: &in}
-	w := in.workspace(s.Workspace)
+func (s Setup) plan(j *job) error {
+	j.config.Relay = cmp.Or(s.Relay, j.config.Relay)
+	w := j.workspace(s.Workspace)
 	w.Skill = w.Skill || !s.GuardOnly
-	w.ClaudeCode = w.ClaudeCode || s.Host == ClaudeCode
-	if s.Host == OpenClaw {
-		in.OpenClaw = in.gateway()
-		plugins := append(slices.Clone(in.OpenClaw.Plugins), RuleGuard)
-		if !s.GuardOnly {
-			plugins, in.OpenClaw.Workspace = append(plugins, constitutionPlugin), w.Dir
+	if s.Host != "" {
+		h, err := installer(s.Host)
+		if err != nil {
+			return err
 		}
-		slices.Sort(plugins)
-		in.OpenClaw.Plugins = slices.Compact(plugins)
+		if s.GuardOnly && !h.About().RulesAlone {
+			return fmt.Errorf("%s cannot have the Markdown rules alone; leave out --only", h.About().Title)
+		}
+		j.addSite(h, !s.GuardOnly)
+		if s.GuardOnly && isService(h) {
+			j.useBinary(s.Binary, nil)
+			return nil
+		}
+		w.Hosts = slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(w.Hosts), s.Host))))
+	}
+	for h := range w.hosts {
+		if len(j.sitesOf(h.Name())) == 0 {
+			j.addSite(h, w.Skill)
+		}
 	}
 	if w.Skill {
-		p.addSkill(w.Dir)
+		j.addSkill(w.Dir)
 	}
-	if w.ClaudeCode {
-		p.setClaudeHooks(w.Dir, w.claudeEvents())
+	w.Earlier = false
+	j.setWorkspace(w)
+	j.useBinary(s.Binary, w.Hosts)
+	if w.Dir != j.home { // There a project's settings are the user's own.
+		j.removeFromProject(w)
 	}
-	if len(in.OpenClaw.Plugins) > 0 {
-		p.addPlugins(in.OpenClaw.Plugins)
+	j.forgetAbsent()
+	if !s.GuardOnly {
+		j.config.Workspace = w.Dir
 	}
-	return p.apply(w)
+	return nil
 }
 
-// Remove undoes an Install with the same s. With no Host it undoes all that was
-// installed for the workspace. The skill stays while another host uses it.
-func Remove(in Installation, s Setup) (Outcome, error) {
-	p := plan{in: &in}
-	w := in.workspace(s.Workspace)
-	switch {
-	case s.Host == OpenClaw && s.GuardOnly:
-		p.removePlugins(RuleGuard)
-	case s.Host == OpenClaw:
-		p.removePlugins(constitutionPlugin, RuleGuard)
-	case s.Host == "" && len(in.OpenClaw.Plugins) > 0 && cmp.Or(in.OpenClaw.Workspace, w.Dir) == w.Dir:
-		p.removePlugins(in.OpenClaw.Plugins...)
-	}
-	if s.GuardOnly && s.Host == ClaudeCode && w.Skill {
-		return Outcome{}, errors.New("in Claude Code the same hooks carry the directives and the Markdown rules: remove both, without --only, or delete the rules file")
-	}
-	if s.Host == ClaudeCode || s.Host == "" && w.ClaudeCode {
-		w.ClaudeCode = false
-		p.setClaudeHooks(w.Dir, nil)
-	}
-	if !s.GuardOnly && !w.ClaudeCode && in.OpenClaw.Workspace != w.Dir {
-		w.Skill = false
-		p.removeSkill(w.Dir)
-	}
-	return p.apply(w)
+func (j *job) addSite(h host.Installer, gate bool) {
+	site := j.locate(h)
+	site.Gate, site.Markdown = site.Gate || gate, true
+	j.setSite(site)
 }
 
-func (p *plan) addSkill(workspace string) {
-	p.write(p.in.skillFiles(workspace)...)
-	p.editBlock(filepath.Join(workspace, "AGENTS.md"), agentsBlock)
-	p.editBlock(filepath.Join(workspace, "HEARTBEAT.md"), p.in.heartbeatBlock())
+// hosts yields the hosts that were set up for w.
+func (w Workspace) hosts(yield func(host.Installer) bool) {
+	for _, name := range w.Hosts {
+		if h, err := installer(name); err == nil && !yield(h) {
+			return
+		}
+	}
 }
 
-func (p *plan) removeSkill(workspace string) {
-	p.delete(p.in.skillFiles(workspace)...)
-	p.delete(ownFile{path: filepath.Join(SkillDir(workspace), activeRules)})
-	p.editBlock(filepath.Join(workspace, "AGENTS.md"), "")
-	p.editBlock(filepath.Join(workspace, "HEARTBEAT.md"), "")
+// removeFromProject takes out the hooks that the first release put in a
+// workspace, on this machine or on that of whoever committed them.
+func (j *job) removeFromProject(w Workspace) {
+	for h := range w.hosts {
+		if earlier, ok := h.(host.ProjectInstaller); ok {
+			j.inHost(h, func() { earlier.RemoveFromProject(j.files, j.describe(h, j.locate(h)), w.Dir) })
+		}
+	}
 }
 
-// setClaudeHooks leaves one hook of ours on each of events, and none on others.
-func (p *plan) setClaudeHooks(workspace string, events []string) {
-	defer p.restartIfChanged(ClaudeCode, p.size())
-	path := p.in.claudeSettings(workspace)[0]
-	settings, err := readClaudeSettings(path)
-	if err != nil {
-		p.err = errors.Join(p.err, err)
+func (r Removal) plan(j *job) error {
+	j.removes, j.config.Relay = true, cmp.Or(r.Relay, j.config.Relay)
+	w := j.workspace(r.Workspace)
+	hosts := all.Installers()
+	if r.Host != "" {
+		h, err := installer(r.Host)
+		if err != nil {
+			return err
+		}
+		if r.GuardOnly && !isService(h) && w.Skill {
+			return errors.New("in " + h.About().Title + " the same hooks carry the owner's rules and the Markdown rules: " +
+				"remove both, without --only, or delete the rules file")
+		}
+		hosts = []host.Installer{h}
+	}
+	for _, h := range hosts {
+		if isService(h) {
+			r.fromService(j, h)
+		} else if r.Host != "" || w.has(h.Name()) {
+			r.fromWorkspace(j, h)
+		}
+	}
+	if w = j.workspace(r.Workspace); !r.GuardOnly && len(w.Hosts) == 0 {
+		j.removeSkill(w.Dir)
+		j.setWorkspace(Workspace{Dir: w.Dir})
+		if j.config.Workspace == w.Dir {
+			j.config.Workspace = ""
+		}
+	}
+	j.linkBinary()
+	return nil
+}
+
+func (r Removal) fromWorkspace(j *job, h host.Installer) {
+	j.removeFromProject(Workspace{Dir: r.Workspace, Hosts: []string{h.Name()}})
+	j.dropHost(j.workspace(r.Workspace), h)
+	j.refresh(h)
+}
+
+// fromService removes a service's hooks, which serve every workspace: when it
+// is named, or when no other workspace was set up with it.
+func (r Removal) fromService(j *job, h host.Installer) {
+	site, named := j.locate(h), r.Host != ""
+	if r.GuardOnly {
+		site.Gate, site.Markdown = false, true
+		j.removeSite(h, site)
 		return
 	}
-	p.editSettings(path, 0o644, func(doc *json5.Document) {
-		for _, event := range (Workspace{Skill: true}).claudeEvents() {
-			group, wanted := p.in.claudeGroup(event), slices.Contains(events, event)
-			if wanted && sameJSON(ourClaudeGroups(settings, event), []claudeGroup{group}) {
-				continue
-			}
-			removed := removeClaudeHooks(doc, event)
-			if wanted {
-				doc.Append(group, "hooks", event)
-			} else if removed && len(doc.Get("hooks", event).Items) == 0 {
-				doc.Delete("hooks", event)
-			}
-		}
-	})
-}
-
-// removeClaudeHooks goes backwards, so that an edit moves nothing still to be visited.
-func removeClaudeHooks(doc *json5.Document, event string) (removed bool) {
-	for _, group := range slices.Backward(doc.Get("hooks", event).Items) {
-		hooks := group.Get("hooks").Items
-		shared := slices.ContainsFunc(hooks, func(hook json5.Value) bool { return !isOurHook(hook) })
-		if len(hooks) > 0 && !shared {
-			hooks = []json5.Value{group}
-		} else {
-			hooks = slices.DeleteFunc(slices.Clone(hooks), func(hook json5.Value) bool { return !isOurHook(hook) })
-		}
-		for _, ours := range slices.Backward(hooks) {
-			doc.Remove(ours)
-			removed = true
+	for _, w := range j.Workspaces {
+		if named || w.Dir == r.Workspace {
+			j.dropHost(w, h)
 		}
 	}
-	return removed
+	if site.Everywhere || slices.ContainsFunc(j.Workspaces, func(w Workspace) bool { return w.has(h.Name()) }) {
+		return
+	}
+	if named {
+		site.Gate, site.Markdown = true, true
+	}
+	j.removeSite(h, site)
 }
 
-func (p *plan) addPlugins(ids []string) {
-	defer p.restartIfChanged(OpenClaw, p.size())
-	for _, id := range ids {
-		p.write(p.in.pluginFiles(id)...)
-	}
-	p.editSettings(p.in.OpenClaw.Config, 0o600, func(doc *json5.Document) {
-		for _, id := range ids {
-			doc.Set(true, "plugins", "entries", id, "enabled")
-			doc.Set(true, "plugins", "entries", id, "hooks", "allowConversationAccess")
-			// Starting a list would switch off the user's other plugins.
-			if allow := doc.Get("plugins", "allow"); len(allow.Items) > 0 && !allow.Has(id) {
-				doc.Append(id, "plugins", "allow")
-			}
-		}
-	})
-}
-
-// removePlugins keeps a plugin's "config", which the user wrote.
-func (p *plan) removePlugins(ids ...string) {
-	defer p.restartIfChanged(OpenClaw, p.size())
-	for _, id := range ids {
-		p.delete(p.in.pluginFiles(id)...)
-	}
-	p.editSettings(p.in.gateway().Config, 0o600, func(doc *json5.Document) {
-		for _, id := range ids {
-			doc.Delete("plugins", "entries", id, "hooks", "allowConversationAccess")
-			doc.Delete("plugins", "entries", id, "enabled")
-			// Emptying the list would allow every plugin.
-			allow := doc.Get("plugins", "allow").Items
-			if i := slices.IndexFunc(allow, func(v json5.Value) bool { return v.Text == id }); i >= 0 && len(allow) > 1 {
-				doc.Remove(allow[i])
-			}
-		}
-	})
-	gateway := &p.in.OpenClaw
-	gateway.Plugins = slices.DeleteFunc(slices.Clone(gateway.Plugins), func(id string) bool { return slices.Contains(ids, id) })
-	if len(gateway.Plugins) == 0 {
-		*gateway = Gateway{}
+func (j *job) dropHost(w Workspace, h host.Installer) {
+	if w.has(h.Name()) {
+		w.Hosts = slices.DeleteFunc(slices.Clone(w.Hosts), func(name string) bool { return name == h.Name() })
+		j.setWorkspace(w)
 	}
 }

@@ -26,7 +26,7 @@ func claudeFire(t *testing.T, agent *harness.Agent, event map[string]any) *harne
 	var settings struct {
 		Hooks map[string][]struct{ Hooks []struct{ Command string } }
 	}
-	harness.Must(t, json.Unmarshal([]byte(agent.Read(".claude/settings.json")), &settings))
+	harness.Must(t, json.Unmarshal([]byte(agent.Read("../.claude/settings.json")), &settings))
 	groups := append(settings.Hooks[event["hook_event_name"].(string)], settings.Hooks["PreToolUse"]...)
 	event["session_id"], event["cwd"], event["permission_mode"] = "s1", agent.Workspace, "default"
 	event["transcript_path"] = filepath.Join(agent.Home, "transcript.jsonl")

@@ -59,3 +59,14 @@ func Sender(named host.Host, in host.Input) host.Host {
 	}
 	return named
 }
+
+// Installers returns the hosts that the gate can be put into.
+func Installers() []host.Installer {
+	var installers []host.Installer
+	for _, h := range Hosts() {
+		if installer, ok := h.(host.Installer); ok {
+			installers = append(installers, installer)
+		}
+	}
+	return installers
+}

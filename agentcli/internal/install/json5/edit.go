@@ -2,8 +2,10 @@ package json5
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -13,6 +15,7 @@ import (
 type Document struct {
 	text []byte
 	root Value
+	kept [][]string
 	err  error
 }
 
@@ -43,10 +46,35 @@ func (d *Document) Set(value any, path ...string) {
 		d.err = fmt.Errorf("%s should be an object", strings.Join(above, "."))
 	case old.Kind == Missing:
 		d.add(parent, d.encode(key, "")+": ", value)
-	case d.encode(old.Plain(), "") != d.encode(value, ""):
+	default:
+		d.Replace(old, value)
+	}
+}
+
+// Replace puts value in the place of old, which must have been got since the last edit.
+func (d *Document) Replace(old Value, value any) {
+	if d.err == nil && !Same(old.Plain(), value) {
 		d.load(slices.Concat(d.text[:old.start], []byte(d.encode(value, d.indentAt(old.lead))), d.text[old.end:]))
 	}
 }
+
+// Same reports whether two values mean the same in JSON.
+func Same(a, b any) bool {
+	var plain [2]any
+	for i, value := range []any{a, b} {
+		data, err := json.Marshal(value)
+		if err != nil || json.Unmarshal(data, &plain[i]) != nil {
+			return false
+		}
+	}
+	return reflect.DeepEqual(plain[0], plain[1])
+}
+
+// Fail makes err the document's error, unless it has one.
+func (d *Document) Fail(err error) { d.err = cmp.Or(d.err, err) }
+
+// Keep stops Delete from removing the container at path when it is empty.
+func (d *Document) Keep(path ...string) { d.kept = append(d.kept, path) }
 
 // Append adds value to the array at path, making the array if need be.
 func (d *Document) Append(value any, path ...string) {
@@ -64,6 +92,9 @@ func (d *Document) Append(value any, path ...string) {
 // Delete removes the value at path, and the containers that this leaves empty.
 func (d *Document) Delete(path ...string) {
 	for len(path) > 0 && d.err == nil && d.Get(path...).Kind != Missing {
+		if len(d.Get(path...).Items) == 0 && slices.ContainsFunc(d.kept, func(k []string) bool { return slices.Equal(k, path) }) {
+			return
+		}
 		d.Remove(d.Get(path...))
 		if path = path[:len(path)-1]; len(d.Get(path...).Items) > 0 {
 			return
