@@ -1,0 +1,65 @@
+//go:build compat
+
+package compat
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/agentconstitution/agent-constitution/localstack/kit/browser"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/released"
+)
+
+// releasedApp drives the released app by its visible text. It finds things for
+// itself, because package browser's steps follow today's app.
+type releasedApp struct{ page *browser.Page }
+
+// control is JavaScript for the first enabled match of a selector, in front, whose label starts with a text.
+func control(selector, label string) string {
+	return fmt.Sprintf(`[...([...document.querySelectorAll("dialog[open]")].at(-1) ?? document)
+		.querySelectorAll(%q)].find(e =>
+		e.checkVisibility() && !e.disabled && e.ariaBusy !== "true" &&
+		(e.ariaLabel ?? (e.labels?.[0] ?? e).innerText).trim().startsWith(%q))`, selector, label)
+}
+
+func (a releasedApp) tap(labels ...string) {
+	for _, label := range labels {
+		a.page.WaitUntil("(e => e && (e.click(), true))(" + control("button, a[href], summary, input", label) + ")")
+	}
+}
+
+func (a releasedApp) fill(label, value string) {
+	a.page.WaitUntil(fmt.Sprintf(`(e => e && (e.value = %q, e.dispatchEvent(new Event("input", {bubbles: true}))))(%s)`,
+		value, control("input, textarea", label)))
+}
+
+func (a releasedApp) wait(text string) {
+	a.page.WaitUntil(fmt.Sprintf(`document.body.innerText.replace(/\s+/g, " ").includes(%q)`, text))
+}
+
+func (a releasedApp) show(path string) { a.page.Run(fmt.Sprintf("location.hash = %q", path)) }
+
+// pairReleased returns the released app, relay and agentcli, set up for Claude
+// Code and paired, with the first run's rules.
+func pairReleased(t *testing.T) (releasedApp, *harness.Relay, *harness.Agent) {
+	t.Helper()
+	app, relay, agent := releasedApp{browser.Launch(t)}, released.StartRelay(t), released.NewAgent(t)
+	agent.Run("setup", "--host", "claude-code").Want(0)
+	app.page.Open(relay.URL + "/#key=" + relay.Key)
+	app.tap("Connect")
+	for _, title := range []string{"Choose your rules", "Set up the agent"} {
+		app.wait(title)
+		app.tap("Continue")
+	}
+	app.tap("Pair later")
+	app.wait("No agents yet")
+	app.show("/agents/pair")
+	app.wait("CLAW-")
+	code := browser.Eval[string](app.page, `/CLAW-\w{8}/.exec(document.body.innerText)[0]`)
+	agent.Run("pair", code, "--relay", relay.URL).Want(0)
+	app.wait("Paired with")
+	app.tap("Done")
+	awaitRule(t, agent, "Ask before deleting files")
+	return app, relay, agent
+}
