@@ -2,6 +2,8 @@
 PLATFORMS := linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 STAGE     := build/dist
 RELEASE    = $(STAGE)/archives/agent-constitution_$(VERSION)
+# Where the archives will be published, for install.sh and the Homebrew formula.
+RELEASE_URL ?= https://$(MODULE)/releases/download/$(VERSION)
 
 .PHONY: dist completions
 
@@ -17,7 +19,7 @@ dist: functions completions
 	mkdir -p $(RELEASE)_lambda/build/functions
 	cp -R LICENSE template.yaml $(STAGE)/licenses $(RELEASE)_lambda
 	cp $(FUNCTIONS:%=build/functions/%.zip) $(RELEASE)_lambda/build/functions
-	go run ./infra/pack $(STAGE)/archives dist
+	go run ./infra/pack $(STAGE)/archives dist '$(VERSION)' '$(RELEASE_URL)'
 
 # Writes each shell's file under the name that the shell looks for.
 completions:

@@ -13,6 +13,9 @@ export GOFLAGS
 # needs TIER prints the tools that a tier needs.
 needs() {
   case $1 in
+    dist) echo ruby lint ;;
+    server) echo caddy certutil systemd chromium app ;;
+    qemu) echo moto rie qemu ;;
     race) echo cc ;;
     lint) echo lint ;;
     app) echo app ;;
@@ -56,14 +59,14 @@ run() {
       npm --prefix app run -s check && npm --prefix app run -s lint && npm --prefix app test -s &&
         app/node_modules/.bin/oxlint --deny-warnings agentcli && bundle_is_current
       ;;
-    dist | mounts | moto | browser | compat | rig) tagged "$1" ;;
+    dist | mounts | moto | browser | compat | server | rig | qemu) tagged "$1" ;;
     # These build inside a network namespace, so the modules are fetched first.
     openclaw | claude-code | hosts) go mod download && tagged "${1//-/}" ;;
     *) echo "test.sh: no tier is named $1" && false ;;
   esac
 }
 
-[ $# -gt 0 ] || set -- go dist mounts race lint app moto browser compat rig openclaw claude-code hosts
+[ $# -gt 0 ] || set -- go dist mounts race lint app moto browser compat server rig qemu openclaw claude-code hosts
 summary='' failed=0
 for tier in "$@"; do
   echo "=== $tier"

@@ -22,6 +22,14 @@ missing() {
   return 1
 }
 
+# system PROGRAM PACKAGE finds a program that comes from the system's own packages. CI installs it.
+system() {
+  command -v "$1" && return
+  [ "${CI:-}" = true ] || missing "$1 on PATH: apt-get install $2"
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$2"
+}
+
 conda() {
   local name=$1
   shift
@@ -78,7 +86,11 @@ install() {
       install node
       pinned ece 1.2.0 npm install --prefix "$tools/ece" http_ece@1.2.0
       ;;
-    chromium) command -v chromium || command -v chromium-browser || command -v google-chrome || missing "Chromium on PATH: apt-get install chromium" ;;
+    chromium) command -v chromium || command -v chromium-browser || command -v google-chrome || system chromium chromium ;;
+    caddy | ruby) system "$1" "$1" ;;
+    certutil) system certutil libnss3-tools ;;
+    qemu) system qemu-aarch64 qemu-user ;;
+    systemd) system systemd-analyze systemd ;;
     cc) command -v "$(go env CC)" || missing "a C compiler, for the race detector: apt-get install gcc" ;;
     namespaces) unshare -rnm true || missing "Linux namespaces: unshare -rnm true must work" ;;
     *)

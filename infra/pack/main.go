@@ -1,6 +1,7 @@
 // Command pack turns each folder of one directory into a .tar.gz in another,
-// and lists them in SHA256SUMS. The system's tar is not used, because the flags
-// that make its output reproducible differ between Linux and macOS.
+// writes their installers, and lists all in SHA256SUMS. The system's tar is not
+// used, because the flags that make its output reproducible differ between
+// Linux and macOS.
 package main
 
 import (
@@ -14,39 +15,60 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"time"
 )
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 3 {
-		log.Fatal("usage: pack FROM TO")
+	if len(os.Args) != 5 {
+		log.Fatal("usage: pack FROM TO VERSION URL")
 	}
-	if err := pack(os.DirFS(os.Args[1]), os.Args[2]); err != nil {
+	r := &release{Version: os.Args[3], URL: strings.TrimRight(os.Args[4], "/")}
+	// Both are written into a shell script and a Ruby file.
+	if !regexp.MustCompile(`^[\w.+-]+ https?://[\w.:/+%~-]+$`).MatchString(r.Version + " " + r.URL) {
+		log.Fatal("pack: VERSION must look like v1.2.0, and RELEASE_URL like https://example.com/releases/v1.2.0")
+	}
+	if err := pack(os.DirFS(os.Args[1]), os.Args[2], r); err != nil {
 		log.Fatal("pack: ", err)
 	}
 }
 
-func pack(from fs.FS, to string) error {
+func pack(from fs.FS, to string, r *release) error {
 	folders, err := fs.ReadDir(from, ".")
 	if err := errors.Join(err, os.MkdirAll(to, 0o755)); err != nil {
 		return err
 	}
 	var sums []byte
+	save := func(name string, data []byte) error {
+		sums = fmt.Appendf(sums, "%s  %s\n", checksum(data), name)
+		return os.WriteFile(filepath.Join(to, name), data, 0o644)
+	}
 	for _, folder := range folders {
 		data, err := archive(from, folder.Name())
 		if err != nil {
 			return err
 		}
-		name := folder.Name() + ".tar.gz"
-		if err := os.WriteFile(filepath.Join(to, name), data, 0o644); err != nil {
+		r.add(folder.Name(), checksum(data))
+		if err := save(folder.Name()+".tar.gz", data); err != nil {
 			return err
 		}
-		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(data), name)
+	}
+	for _, name := range []string{"install.sh", "agent-constitution.rb"} {
+		data, err := r.installer(name)
+		if err != nil {
+			return err
+		}
+		if err := save(name, data); err != nil {
+			return err
+		}
 	}
 	fmt.Printf("%s", sums)
-	return os.WriteFile(filepath.Join(to, "SHA256SUMS"), sums, 0o644)
+	return errors.Join(os.Chmod(filepath.Join(to, "install.sh"), 0o755), os.WriteFile(filepath.Join(to, "SHA256SUMS"), sums, 0o644))
 }
+
+func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // archive keeps only each file's name, its bytes and whether it is executable.
 func archive(from fs.FS, folder string) ([]byte, error) {

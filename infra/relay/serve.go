@@ -9,8 +9,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -68,7 +66,7 @@ func serve(ctx context.Context, s settings, stdout, stderr io.Writer) (err error
 	address := listener.Addr().(*net.TCPAddr)
 	fmt.Fprintf(stdout, "listening on %s://%s\n", scheme, address)
 	if s.key == "" {
-		fmt.Fprintf(stdout, "setup link: %s\n", setupLink(cmp.Or(s.publicURL, localURL(scheme, address)), service.Key()))
+		showSetup(stdout, setupLink(cmp.Or(s.publicURL, localURL(scheme, address)), service.Key()))
 	}
 	if len(service.Key()) < shortKey {
 		log.Warn("the relay key is short enough to guess; leave RELAY_KEY unset to have a strong one made")
@@ -93,20 +91,6 @@ func serve(ctx context.Context, s settings, stdout, stderr io.Writer) (err error
 		return server.Close()
 	}
 	return nil
-}
-
-// localURL prefers the name localhost, since passkeys cannot be tied to an IP address.
-func localURL(scheme string, address *net.TCPAddr) string {
-	host := address.IP.String()
-	if address.IP.IsLoopback() || address.IP.IsUnspecified() {
-		host = "localhost"
-	}
-	return scheme + "://" + net.JoinHostPort(host, strconv.Itoa(address.Port))
-}
-
-// setupLink puts the key in the fragment, which a browser sends to no server.
-func setupLink(base, key string) string {
-	return strings.TrimRight(base, "/") + "/#key=" + url.QueryEscape(key)
 }
 
 // underBasePath serves at the base path and at the root, so a proxy may strip it or not.

@@ -83,6 +83,8 @@ func TestDistIsReproducibleAndItsArchiveDoesTheMainJob(t *testing.T) {
 			}
 		}
 	}
+	t.Run("install.sh", func(t *testing.T) { distTestScript(t, filepath.Join(clone, "dist")) })
+	t.Run("the formula", func(t *testing.T) { distTestFormula(t, filepath.Join(clone, "dist")) })
 	harness.Must(t, os.RemoveAll(clone))
 	distMainJob(t, filepath.Join(unpacked, host))
 }
