@@ -137,6 +137,13 @@ func TestUpgradeTakesOverAHomeARelayAndAProfile(t *testing.T) {
 	app.TapIn("return.pdf", "Deny")
 	hook.Wait().Want(0, "deny")
 
+	// The owner is shown the upgrade, and the vault stays shut until they accept it.
+	agent.Run("heartbeat").Want(0)
+	app.Wait("went from released to test")
+	app.Tap("Review")
+	app.Tap("Accept")
+	app.Wait("Nothing to review")
+	app.Go("/")
 	run := agent.Start("vault", "run", "identity", "Ship the lamp", "--", "sh", "-c", `test "$VAULT_NAME" = "Test Owner"`)
 	app.TapIn("Ship the lamp", "Release")
 	run.Wait().Want(0)
