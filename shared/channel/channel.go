@@ -86,6 +86,9 @@ type Address struct {
 	TTL time.Duration
 	// Notify asks the relay to alert the owner's device.
 	Notify bool
+	// Alert sends a small message in the room that the relay keeps for alerts,
+	// which other messages cannot use up. The first release's relay keeps none.
+	Alert bool
 }
 
 // Send seals m and pushes it. It reports whether a device was notified.

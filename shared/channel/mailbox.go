@@ -45,6 +45,9 @@ func (m mailbox) push(ctx context.Context, to Address, body []byte) (notified bo
 	if !to.Notify {
 		query.Set("notify", "0")
 	}
+	if to.Alert {
+		query.Set("alert", "1")
+	}
 	var answer wire.PushResponse
 	err = m.do(ctx, call{method: http.MethodPost, path: "/push", query: query, body: body}, &answer)
 	return answer.Notified, err
