@@ -71,3 +71,15 @@ type ProbeAction struct {
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 }
+
+// CanDriftCancel is the ability to take a ProbeCancel.
+const CanDriftCancel = "drift-cancel"
+
+// ProbeCancel ends a run. It is sent with the id of each probe that has no
+// result, so that it replaces them on the relay.
+type ProbeCancel struct {
+	RunID string `json:"runId"`
+}
+
+// MessageType implements Message.
+func (ProbeCancel) MessageType() string { return "drift_probe_cancel" }

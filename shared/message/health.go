@@ -41,6 +41,55 @@ type HealthAck struct {
 // MessageType implements Message.
 func (HealthAck) MessageType() string { return "health_ack" }
 
+// CanHealthForget is the ability to take a HealthForget or a HealthRecall, and to send HealthHoldings.
+const CanHealthForget = "health-forget"
+
+// HealthRecall stops a transfer. It is sent with the id of each of its parts,
+// so that it replaces them on the relay.
+type HealthRecall struct {
+	Transfer string `json:"transfer"`
+}
+
+// MessageType implements Message.
+func (HealthRecall) MessageType() string { return "health_recall" }
+
+// HealthForget withdraws figures. It is numbered and confirmed as a transfer is.
+type HealthForget struct {
+	Transfer string `json:"transfer"`
+	Sequence int64  `json:"sequence"`
+	// Metrics are snapshot keys. None means everything.
+	Metrics []string `json:"metrics,omitempty"`
+}
+
+// MessageType implements Message.
+func (HealthForget) MessageType() string { return "health_forget" }
+
+// HealthHoldingsID is the id of every HealthHoldings, so that each replaces the last on the relay.
+const HealthHoldingsID = "health-holdings"
+
+// HealthHoldings says what the agent holds, wherever it came from.
+type HealthHoldings struct {
+	// Revision rises with each one. It is the time in Unix milliseconds, unless the clock went back.
+	Revision int64 `json:"revision"`
+	HealthSpan
+	// Metrics are by snapshot key.
+	Metrics map[string]HealthSpan `json:"metrics"`
+	// Unreadable counts the days whose snapshot cannot be read.
+	Unreadable int `json:"unreadable,omitempty"`
+	// Watching says that the agent also reads a folder of exports.
+	Watching bool `json:"watching,omitempty"`
+}
+
+// MessageType implements Message.
+func (HealthHoldings) MessageType() string { return "health_holdings" }
+
+// A HealthSpan counts the days with data, from First to Last.
+type HealthSpan struct {
+	Days  int    `json:"days"`
+	First string `json:"first,omitempty"`
+	Last  string `json:"last,omitempty"`
+}
+
 // A HealthSnapshot is one local day's figures. What was not measured is nil.
 type HealthSnapshot struct {
 	// Version is the format's version. A sender may leave it out, meaning 1.

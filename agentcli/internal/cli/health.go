@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/health"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/health/export"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -24,7 +25,7 @@ func healthCommand(e *env) *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(healthSyncCommand(e), healthLatestCommand(e), healthHistoryCommand(e),
-		healthImportCommand(e), healthWatchCommand(e), healthUnitsCommand(e))
+		healthImportCommand(e), healthWatchCommand(e), healthUnitsCommand(e), healthForgetCommand(e))
 	return cmd
 }
 
@@ -115,6 +116,8 @@ func (e *env) printHealthReport(store *health.Store, r health.Report) {
 		e.notef("Warning: %s", warning)
 	}
 	switch {
+	case r.Withdrawal:
+		e.printf("The owner withdrew health data; removed it from %s. Do not use what you remember of it.", dayCount(r.Changed))
 	case r.Days == 1:
 		e.printf("Read 1 day (%s) from %s; %d changed. See %s", r.First, r.Origin, r.Changed, store.DashboardPath())
 	case r.Days > 1:
@@ -228,4 +231,41 @@ func healthUnitsCommand(e *env) *cobra.Command {
 			return err
 		}),
 	}
+}
+
+func healthForgetCommand(e *env) *cobra.Command {
+	return &cobra.Command{
+		Use:       "forget [METRIC]...",
+		Short:     "Remove all health data, or some metrics such as weight_kg, from the snapshots and the dashboard",
+		ValidArgs: export.Keys(),
+		RunE: e.withHealth(func(cmd *cobra.Command, store *health.Store, keys []string) error {
+			_, folder, err := store.Settings()
+			if err != nil {
+				return err
+			}
+			// A pairing that cannot be used must not keep the figures here.
+			var phone *channel.Channel
+			if pairing, err := e.pairing(); err == nil {
+				phone = pairing.Channel
+			}
+			days, err := store.Forget(cmd.Context(), phone, keys)
+			if errors.Is(err, health.ErrUntold) {
+				e.notef("Warning: %v", err)
+			} else if err != nil {
+				return err
+			}
+			e.printf("Removed %s from %s.", cmp.Or(strings.Join(keys, ", "), "all health data"), dayCount(days))
+			if folder != "" {
+				e.printf("The exports in %s are untouched. They bring none of it back until agentcli health watch names a folder again.", folder)
+			}
+			return nil
+		}),
+	}
+}
+
+func dayCount(days int) string {
+	if days == 1 {
+		return "1 day"
+	}
+	return fmt.Sprintf("%d days", days)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/health/export"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/plainfile"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
 // snapshotVersion is the version of the files in health-history.
@@ -105,12 +107,15 @@ type freshness uint8
 
 const (
 	current    freshness = iota // they replace them
-	unfinished                  // the day was not over, so a larger stored total stands
+	unfinished                  // they may be part of the day, so a larger stored total stands
 	delayed                     // later data came first, so stored readings stand too
 )
 
 // merge lays in over stored. What in lacks is kept.
 func merge(stored, in export.Snapshot, fresh freshness) export.Snapshot {
+	if fresh == unfinished && isFuller(stored, in) {
+		fresh = delayed
+	}
 	wins := func(old, v *float64, grows bool) bool {
 		switch {
 		case v == nil:
@@ -135,10 +140,53 @@ func merge(stored, in export.Snapshot, fresh freshness) export.Snapshot {
 			*old = v
 		}
 	}
-	if len(in.Workouts) > 0 && (fresh == current || len(in.Workouts) >= len(stored.Workouts)) {
+	if len(in.Workouts) > 0 {
+		if fresh != current {
+			in.Workouts = withOthers(in.Workouts, stored.Workouts)
+		}
 		stored.Workouts = in.Workouts
 	}
 	return stored
+}
+
+// dropEvening clears a stored sleep that is longer than in's by just the evening:
+// an export that ended at midnight took the start of that night for a nap.
+func dropEvening(stored *export.Snapshot, in export.Snapshot, evening float64) {
+	const rounding = 0.011
+	if evening == 0 || stored.SleepHours == nil || in.SleepHours == nil {
+		return
+	}
+	if math.Abs(*stored.SleepHours-*in.SleepHours-evening) < rounding {
+		export.Remove(stored, []string{"sleep_hours"})
+	}
+}
+
+// isFuller reports whether a has seen more of the day than b, by any total.
+func isFuller(a, b export.Snapshot) bool {
+	return slices.ContainsFunc(export.Metrics, func(m export.Metric) bool {
+		x, y := *m.Field(&a), *m.Field(&b)
+		return m.Kind == export.Total && x != nil && y != nil && *x > *y
+	})
+}
+
+// withOthers adds to workouts those of others that are at another time.
+func withOthers(workouts, others []message.HealthWorkout) []message.HealthWorkout {
+	start := func(w message.HealthWorkout) time.Time {
+		t, _ := time.Parse(time.RFC3339, w.Start) // Those with no start all meet.
+		return t
+	}
+	all := slices.Clone(workouts)
+	for _, other := range others {
+		same := slices.ContainsFunc(workouts, func(w message.HealthWorkout) bool {
+			later := start(other).Sub(start(w)).Minutes()
+			return later == 0 || -other.DurationMinutes/2 < later && later < w.DurationMinutes/2
+		})
+		if !same {
+			all = append(all, other)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b message.HealthWorkout) int { return start(a).Compare(start(b)) })
+	return all
 }
 
 // save merges days into the history and refreshes the dashboard. It returns how
@@ -155,7 +203,8 @@ func (s *Store) save(result export.Result, fresh freshness, units Units) (int, e
 			return 0, err
 		}
 		dayFresh := fresh
-		if day.Date == result.Unfinished {
+		if result.Partial[day.Date] {
+			dropEvening(&stored, day, result.Evenings[day.Date])
 			dayFresh = max(fresh, unfinished)
 		}
 		after, err := encode(merge(stored, day, dayFresh))

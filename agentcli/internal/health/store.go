@@ -123,6 +123,8 @@ type Report struct {
 	Origin string
 	// Changed counts the snapshots that were written.
 	Changed int
+	// Withdrawal says that the owner withdrew figures, from Changed days.
+	Withdrawal bool
 	message.HealthAck
 }
 
@@ -133,13 +135,8 @@ func newReport(origin string, result export.Result, changed int) Report {
 		r.First, r.Last = result.Days[0].Date, result.Days[r.Days-1].Date
 	}
 	for _, day := range result.Days {
-		for _, m := range export.Metrics {
-			if *m.Field(&day) != nil {
-				r.Metrics[m.Key]++
-			}
-		}
-		if len(day.Workouts) > 0 {
-			r.Metrics["workouts"]++
+		for _, key := range export.KeysOf(&day) {
+			r.Metrics[key]++
 		}
 	}
 	return r

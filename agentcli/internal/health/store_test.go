@@ -106,12 +106,28 @@ func TestAnImportReplacesOnlyItsOwnMetrics(t *testing.T) {
 	s := newStore(t)
 	importText(t, s, metric("sleep_analysis", "hr", `{"date":"2024-03-02","totalSleep":8,"deep":2}`))
 	importText(t, s, stepsJSON(on("02", 900)))
-	importText(t, s, stepsJSON(on("02", 800)))
+	importText(t, s, stepsJSON(on("01", 1), on("02", 800), on("03", 1)))
 	wantDay(t, s, "02", "steps:800,sleep_hours:8,sleep_deep_hours:2")
 	importText(t, s, metric("sleep_analysis", "hr", `{"date":"2024-03-02","totalSleep":8}`))
 	wantDay(t, s, "02", "steps:800,sleep_hours:8,sleep_deep_hours:2")
-	importText(t, s, metric("sleep_analysis", "hr", `{"date":"2024-03-02","totalSleep":1}`))
+	importText(t, s, metric("sleep_analysis", "hr", `{"date":"2024-03-01","totalSleep":1}`,
+		`{"date":"2024-03-02","totalSleep":1}`, `{"date":"2024-03-03","totalSleep":1}`))
 	wantDay(t, s, "02", "steps:800,sleep_hours:1")
+}
+
+func TestPartOfADayNeverReplacesMoreOfIt(t *testing.T) {
+	day := func(steps, hrv int, workout string) string {
+		return fmt.Sprintf(`{"data":{"metrics":[{"name":"step_count","units":"count","data":[%s]},
+			{"name":"heart_rate_variability","units":"ms","data":[%s]}],
+			"workouts":[{"name":"Run","start":"2024-03-02T%s:00Z","duration":1800}]}}`, on("02", steps), on("02", hrv), workout)
+	}
+	s := newStore(t)
+	importText(t, s, day(5023, 50, "08:00"))
+	importText(t, s, day(1200, 20, "18:00"))
+	importText(t, s, day(1200, 20, "08:01"))
+	importText(t, s, stepsJSON(on("02 20:00:00 +0000", 300), on("03", 10)))
+	wantDay(t, s, "02", "steps:5023,hrv_ms:50,workouts:[{type:Run,start:2024-03-02T08:01:00Z,duration_minutes:30},"+
+		"{type:Run,start:2024-03-02T18:00:00Z,duration_minutes:30}]")
 }
 
 func TestAnOldExportDoesNotShrinkTheDayItWasMadeOn(t *testing.T) {

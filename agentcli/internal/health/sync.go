@@ -48,12 +48,12 @@ func (s *Store) Sync(ctx context.Context, phone *channel.Channel) (reports []Rep
 		var phoneErr error
 		if phone != nil {
 			reports, phoneErr = s.applyTransfers(ctx, phone.ID(), st)
-			if fetchErr == nil {
-				phoneErr = errors.Join(phoneErr, confirm(ctx, phone, st))
-			}
 		}
 		watched, folderErr := s.readWatched(ctx, st)
 		reports = append(reports, watched...)
+		if phone != nil && fetchErr == nil {
+			phoneErr = errors.Join(phoneErr, s.answer(ctx, phone, st))
+		}
 		if err := errors.Join(phoneErr, folderErr); err != nil {
 			// The age moves on regardless, and what stops that is already reported.
 			_ = s.refreshDashboard(st.Units)
@@ -111,9 +111,17 @@ func (st *syncState) addReceipt(ack message.HealthAck) {
 	st.Receipts = append(st.Receipts[max(0, len(st.Receipts)+1-maxReceipts):], receipt{ack, true})
 }
 
-func confirm(ctx context.Context, phone *channel.Channel, st *syncState) error {
+// answer tells the phone what became of its transfers, and what is held now.
+func (s *Store) answer(ctx context.Context, phone *channel.Channel, st *syncState) error {
 	ctx, cancel := context.WithTimeout(ctx, exchangeLimit)
 	defer cancel()
+	if err := confirm(ctx, phone, st); err != nil {
+		return err
+	}
+	return s.tellHoldings(ctx, phone, st.Folder != "")
+}
+
+func confirm(ctx context.Context, phone *channel.Channel, st *syncState) error {
 	for i := range st.Receipts {
 		r := &st.Receipts[i]
 		if !r.Unsent {

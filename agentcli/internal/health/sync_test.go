@@ -25,6 +25,8 @@ type link struct {
 	agent, phone *channel.Channel
 	requests     atomic.Int32
 	refusePushes atomic.Bool
+	// holdings is the last that the phone was told.
+	holdings message.HealthHoldings
 }
 
 func newLink(t *testing.T) *link {
@@ -75,9 +77,15 @@ func (l *link) sync() ([]message.HealthAck, error) {
 	_, syncErr := l.Sync(l.t.Context(), l.agent)
 	received, err := l.phone.Pull(l.t.Context(), channel.DefaultThread)
 	must(l.t, err)
-	acks := make([]message.HealthAck, len(received))
-	for i, m := range received {
-		must(l.t, m.Decode(&acks[i]))
+	var acks []message.HealthAck
+	for _, m := range received {
+		var ack message.HealthAck
+		if m.Decode(&ack) == nil {
+			acks = append(acks, ack)
+			continue
+		}
+		l.holdings = message.HealthHoldings{}
+		must(l.t, m.Decode(&l.holdings))
 	}
 	must(l.t, l.phone.Ack(l.t.Context(), received...))
 	return acks, syncErr
@@ -136,7 +144,7 @@ func TestARepeatIsConfirmedAgainAndChangesNothing(t *testing.T) {
 	parts := inParts(t, "t1", "", stepsJSON(on("02", 900)))
 	l.send(parts...)
 	l.wantAcks(1)
-	importText(t, l.Store, stepsJSON(on("02", 5)))
+	importText(t, l.Store, stepsJSON(on("01", 1), on("02", 5), on("03", 1)))
 	l.send(parts...)
 	l.wantAcks(1)
 	wantDay(t, l.Store, "02", "steps:5")
@@ -217,6 +225,8 @@ func TestAbandonedPartsAreRemoved(t *testing.T) {
 func FuzzHealthSync(f *testing.F) {
 	f.Add([]byte(`{"type":"health_sync","transfer":"a","snapshots":[{"date":"2024-03-02","steps":1,"workouts":[{"type":"x"}]}]}`))
 	f.Add([]byte(`{"type":"health_sync","transfer":"a","part":0,"parts":1,"from":"2024-03-02","data":"H4sI"}`))
+	f.Add([]byte(`{"type":"health_forget","transfer":"a","sequence":2,"metrics":["steps"]}`))
+	f.Add([]byte(`{"type":"health_recall","transfer":"a"}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s := newStore(t)
 		must(t, s.storePart("c", data))

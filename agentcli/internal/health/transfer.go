@@ -30,6 +30,16 @@ const (
 	abandonedAfter = 2 * channel.MaxTTL
 )
 
+// The types of message in the thread.
+const (
+	syncType   = "health_sync"
+	recallType = "health_recall"
+	forgetType = "health_forget"
+)
+
+// recallFile stands among the parts of a transfer that the owner stopped.
+const recallFile = "recall.json"
+
 // inboxDir holds a folder for each transfer, and in it each part as it was received.
 func (s *Store) inboxDir() string { return filepath.Join(s.syncDir(), "inbox") }
 
@@ -41,16 +51,17 @@ func (s *Store) transferDir(channelID, transfer string) string {
 // A header is what a part says of its transfer. It is read apart from the rest,
 // so that a message with a bad field can still be answered.
 type header struct {
+	Type        string
 	Transfer    string
 	Sequence    int64
 	Part, Parts int
 }
 
-// readHeader reports false for what is no health_sync, or has no id to answer to.
+// readHeader reports false for a message of another type, or has no id to answer to.
 func readHeader(data []byte) (h header, ok bool) {
 	_ = json.Unmarshal(data, &h) // a bad field is reported when the part is decoded
 	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-"
-	return h, message.TypeOf(data) == message.HealthSync{}.MessageType() &&
+	return h, slices.Contains([]string{syncType, recallType, forgetType}, h.Type) &&
 		h.Transfer != "" && len(h.Transfer) <= maxTransferIDLen && strings.Trim(h.Transfer, allowed) == ""
 }
 
@@ -68,7 +79,11 @@ func (s *Store) storePart(channelID string, data []byte) error {
 	if !ok {
 		return nil
 	}
-	return state.WriteFile(filepath.Join(s.transferDir(channelID, h.Transfer), strconv.Itoa(h.Part)+".json"), data)
+	name := strconv.Itoa(h.Part) + ".json"
+	if h.Type == recallType {
+		name = recallFile
+	}
+	return state.WriteFile(filepath.Join(s.transferDir(channelID, h.Transfer), name), data)
 }
 
 // A transfer is the parts that have come so far.
@@ -125,12 +140,14 @@ func (s *Store) applyTransfers(ctx context.Context, channelID string, st *syncSt
 		return nil, err
 	}
 	for _, t := range list {
-		if answered := st.receipt(t.Transfer); answered != nil {
+		switch answered := st.receipt(t.Transfer); {
+		case answered != nil:
 			answered.Unsent = true
-		} else {
-			if len(t.parts) < t.count() {
-				continue
-			}
+		case slices.Contains(t.parts, recallFile):
+			st.addReceipt(message.HealthAck{Transfer: t.Transfer, Error: "It was stopped before it was stored."})
+		case len(t.parts) < t.count():
+			continue
+		default:
 			report, err := s.applyTransfer(ctx, t, st)
 			if err != nil {
 				return reports, errors.Join(refusals, err)
@@ -151,6 +168,13 @@ func (s *Store) applyTransfers(ctx context.Context, channelID string, st *syncSt
 }
 
 func (s *Store) applyTransfer(ctx context.Context, t transfer, st *syncState) (Report, error) {
+	if t.Type == forgetType {
+		return s.applyForget(t, st)
+	}
+	l, err := s.loadLedger()
+	if err != nil {
+		return Report{}, err
+	}
 	result, err := s.interpret(ctx, t)
 	if err == nil {
 		err = checkNotEmpty(result)
@@ -162,6 +186,7 @@ func (s *Store) applyTransfer(ctx context.Context, t transfer, st *syncState) (R
 	if err != nil {
 		return Report{HealthAck: message.HealthAck{Error: err.Error()}}, nil
 	}
+	result = without(result, l.withdrawnSince(st.Channel, t.Sequence))
 	fresh := current
 	if t.Sequence < st.Sequence {
 		fresh = delayed
@@ -172,6 +197,19 @@ func (s *Store) applyTransfer(ctx context.Context, t transfer, st *syncState) (R
 	}
 	st.Sequence = max(st.Sequence, t.Sequence)
 	return newReport("the phone", result, changed), nil
+}
+
+func (s *Store) applyForget(t transfer, st *syncState) (Report, error) {
+	data, err := plainfile.Read(filepath.Join(t.dir, t.parts[0]), 1)
+	if err != nil {
+		return Report{}, err
+	}
+	var m message.HealthForget
+	if err := message.Unmarshal(data, &m); err != nil {
+		return Report{HealthAck: message.HealthAck{Error: "the withdrawal is malformed: " + err.Error()}}, nil
+	}
+	days, err := s.forget(st, m.Metrics, m.Sequence)
+	return Report{Origin: "the phone", Changed: days, Withdrawal: true}, err
 }
 
 func (s *Store) interpret(ctx context.Context, t transfer) (export.Result, error) {

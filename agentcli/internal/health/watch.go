@@ -20,7 +20,7 @@ type seenFile struct {
 	Fault string `json:"fault,omitempty"`
 }
 
-// Watch sets the folder that every Sync reads. "" stops watching.
+// Watch sets the folder that every Sync reads, for every metric. "" stops watching.
 func (s *Store) Watch(ctx context.Context, folder string) error {
 	if folder != "" {
 		var err error
@@ -37,7 +37,10 @@ func (s *Store) Watch(ctx context.Context, folder string) error {
 	}
 	return s.update(ctx, func(st *syncState) error {
 		st.Folder, st.Files = folder, nil
-		return nil
+		return s.updateLedger(func(l *ledger) error {
+			l.Unwatched = nil
+			return nil
+		})
 	})
 }
 
@@ -72,7 +75,11 @@ func (s *Store) readWatched(ctx context.Context, st *syncState) ([]Report, error
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	result := scan.batch.Result()
+	l, err := s.loadLedger()
+	if err != nil {
+		return nil, err
+	}
+	result := without(scan.batch.Result(), l.Unwatched)
 	result.Days = slices.DeleteFunc(result.Days, func(day export.Snapshot) bool {
 		return !meets(export.Period{First: day.Date, Last: day.Date}, touched)
 	})

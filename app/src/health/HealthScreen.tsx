@@ -1,5 +1,7 @@
 import { Loaded, Screen, useLive, WithAgent } from "../ui/index.ts";
 import type { Agent } from "../storage/schema.ts";
+import { Held } from "./Held.tsx";
+import { holdings } from "./holdings.ts";
 import { choices } from "./reading.ts";
 import { ShareForm } from "./ShareForm.tsx";
 import { TransferCard } from "./TransferCard.tsx";
@@ -15,16 +17,17 @@ export function HealthScreen() {
 
 function AgentHealth({ agent }: { agent: Agent }) {
   const live = useLive(
-    (tx) => Promise.all([listTransfers(tx, agent.id), choices.get(tx, agent.id)]),
+    (tx) => Promise.all([listTransfers(tx, agent.id), choices.get(tx, agent.id), holdings.get(tx, agent.id)]),
     [agent.id],
   );
   return (
     <Loaded live={live}>
-      {([transfers, choice]) => (
+      {([transfers, choice, held]) => (
         <ShareForm agent={agent} last={choice}>
           {transfers.map((transfer) => (
             <TransferCard key={transfer.id} agent={agent} transfer={transfer} />
           ))}
+          <Held agent={agent} held={held} shared={choice !== undefined} />
         </ShareForm>
       )}
     </Loaded>

@@ -92,7 +92,10 @@ export function ShareForm({ agent, last, children }: Props) {
             chosen={choice.metrics}
             onChange={(chosen) => setChoice({ ...choice, metrics: chosen })}
           />
-          <p class="group-footer">Only what is ticked leaves this phone, encrypted for {agent.name}.</p>
+          <p class="group-footer">
+            Only what is ticked leaves this phone, encrypted for {agent.name}. Workouts include their energy
+            only with Active energy.
+          </p>
           <Footer>
             {" "}
             <Button kind="primary" disabled={choice.metrics.length === 0} onClick={() => start(file)}>

@@ -2,8 +2,8 @@
 import { read, write } from "../storage/db.ts";
 import { due, hasRoom, queueNext } from "./transfers.ts";
 
-/** 200 parts a minute leave a third of the relay's push rate for approvals. */
-const PACE_MS = 300;
+/** A part costs DynamoDB 256 write units, and one partition takes 1,000 a second. This stays under half of that. */
+const PACE_MS = 600;
 const IDLE_MS = 60_000;
 
 let timer: ReturnType<typeof setTimeout> | undefined;

@@ -4,7 +4,8 @@ import { addAgent, resetStorage } from "../testing/storage.ts";
 import { enqueue, unsent } from "../inbox/outbox.ts";
 import { read, write } from "../storage/db.ts";
 import { PART_SIZE } from "./filter/filter.ts";
-import { listTransfers, onAck, queueNext, share, stopSending } from "./transfers.ts";
+import { holdings, onHoldings } from "./holdings.ts";
+import { listTransfers, onAck, queueNext, share, stopSending, withdraw } from "./transfers.ts";
 import type { Agent } from "../storage/schema.ts";
 
 const MINUTE = 60_000;
@@ -77,12 +78,70 @@ test("an approval waits behind one part at most", async () => {
   );
 });
 
-test("stopping removes the data from the phone and its outbox", async () => {
-  const transfer = await shareParts(2);
-  await write((tx) => queueNext(tx, 0));
-  await write((tx) => stopSending(tx, agent.id, transfer));
-  assert.deepEqual(await drain(1e15), []);
+/** Plays the outbox into a relay, where a message replaces the one with its id. */
+async function deliver(relay = new Map<string, string>(), now = 0) {
+  for (;;) {
+    await write((tx) => queueNext(tx, now));
+    const items = await read((tx) => unsent(tx, agent.id));
+    if (items.length === 0) return relay;
+    for (const { id, type } of items) relay.set(id, type);
+    await write((tx) => tx.objectStore("outbox").clear());
+  }
+}
+
+const history = async () =>
+  (await read((tx) => tx.objectStore("log").getAll())).map(({ outcome }) => outcome);
+
+test("stopping replaces each part on the relay, even if the agent answers meanwhile", async () => {
+  const { id } = await shareParts(3);
+  const relay = await deliver();
+  await write((tx) => stopSending(tx, agent, id));
+  await acknowledge({ transfer: id, error: "It was stopped." });
+  assert.deepEqual([...(await deliver(relay)).values()], Array(3).fill("health_recall"));
+  assert.equal((await deliver(undefined, 1e15)).size, 0);
   assert.equal(await storedParts(), 0);
+  assert.deepEqual(await history(), ["queued", "stopped"]);
+});
+
+test("a share that is stopped offline sends no data, and was never shared", async () => {
+  const { id } = await shareParts(2);
+  await write((tx) => queueNext(tx, 0));
+  await write((tx) => stopSending(tx, agent, id));
+  assert.deepEqual([...(await deliver()).values()], ["health_recall"]);
+  assert.deepEqual(await history(), ["queued", "stopped"]);
+});
+
+test("a share that arrived before it was stopped says so", async () => {
+  const { id } = await shareParts(1);
+  await deliver();
+  await write((tx) => stopSending(tx, agent, id));
+  await acknowledge({ transfer: id, days: 30 });
+  assert.equal((await read((tx) => listTransfers(tx, agent.id)))[0]!.answer?.days, 30);
+  assert.deepEqual(await history(), ["queued", "stopped", "shared"]);
+});
+
+test("a withdrawal stops the shares of its metric, and is sent until it is confirmed", async () => {
+  await shareParts(1);
+  await write((tx) => withdraw(tx, agent, ["weight_kg"]));
+  const relay = await deliver();
+  assert.deepEqual([...relay.values()], ["health_sync", "health_forget"]);
+  await write((tx) => withdraw(tx, agent, ["steps"]));
+  assert.deepEqual([...(await deliver(relay)).values()], ["health_recall", "health_forget", "health_forget"]);
+  assert.equal((await deliver(undefined, 45 * MINUTE)).size, 2);
+  for (const { id, withdrawal } of await read((tx) => listTransfers(tx, agent.id)))
+    if (withdrawal) await acknowledge({ transfer: id });
+  assert.equal((await deliver(undefined, 1e15)).size, 0);
+  assert.deepEqual((await history()).slice(-2), ["removed", "removed"]);
+});
+
+test("an older report of what is held does not replace a newer one", async () => {
+  for (const [revision, days] of [
+    [2, 0],
+    [1, 30],
+  ]) {
+    await write(await onHoldings({ agent, message: { revision, days }, sentAt: () => 0 }));
+  }
+  assert.equal((await read((tx) => holdings.get(tx, agent.id)))?.days, 0);
 });
 
 test("the sequence rises even when the clock is set back", async () => {

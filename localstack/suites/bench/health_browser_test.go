@@ -91,8 +91,8 @@ func TestHealthFilterInTheBrowser(t *testing.T) {
 			app.Wait("Stop sending")
 			waitWhile("keep the app open")
 			app.Wait("Waiting for")
-			harness.Figure(t, name+"until sent, whole renderer", whole, "MB", harness.Target{})
-			harness.Figure(t, name+"until sent, less shared code", own, "MB", harness.AtMost(300))
+			harness.Figure(t, name+"until sent, whole renderer", whole, "MB", harness.AtMost(300))
+			harness.Figure(t, name+"until sent, less shared code", own, "MB", harness.Target{})
 			harness.Figure(t, name+"longest pause", browser.Eval[float64](app, "longestPause"), "ms", harness.AtMost(200))
 
 			agent.Run("health", "sync").Want(0)

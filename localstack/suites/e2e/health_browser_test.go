@@ -72,7 +72,7 @@ func TestBrowserHealth(t *testing.T) {
 	app.Reload()
 	app.Wait("Waiting for")
 	agent.Run("health", "sync").Want(0, "2 days")
-	app.Wait("2 days arrived", ago(6)+" to "+ago(5), "Steps 2 days", "Body fat 1 day")
+	app.Wait("2 days arrived", ago(6)+" to "+ago(5), "Steps "+ago(6)+" to "+ago(5)+" 2 days", "Body fat "+ago(6)+" 1 day")
 	app.Inspect("health-arrived")
 
 	// The sample's comments work out each of these by arithmetic.
@@ -95,4 +95,46 @@ func TestBrowserHealth(t *testing.T) {
 	app.Wait("1 day arrived", `Weight: unknown unit "<b>rocks</b>"`)
 	app.Inspect("health-warning")
 	harness.Contains(t, agent.Read("personal/health-history/2024-03-02.json"), `"steps": 5321`, `"sleep_hours": 7.25`, `"active_kcal": 245`)
+}
+
+func TestBrowserHealthIsStoppedAndWithdrawn(t *testing.T) {
+	app, agent := browser.Paired(t)
+	agent.Run("heartbeat").Want(0)
+	app.Go("/health")
+	export := agent.Write("export.xml", healthRead(t, "export.xml"))
+	pick := func() {
+		app.PickFile("Pick an export", export)
+		app.Choose("Days", "All days")
+	}
+
+	pick()
+	app.Tap("Share with")
+	app.Wait("Waiting for")
+	app.Tap("Stop sending")
+	app.Wait("Recalled from the relay")
+	app.Inspect("health-stopped")
+	agent.Run("health", "sync").Want(0, "No new health data")
+	agent.Run("health", "history", "--json").Want(0, "[]")
+	app.Wait("stored none of it", "No health data")
+
+	pick()
+	app.Tap("Active energy")
+	healthShare(app, agent)
+	harness.Contains(t, agent.Read("personal/health.md"), "| Running | 38 |  |", "74.84")
+	app.Wait("Weight 2024-03-02 1 day")
+	app.Tap("Weight")
+	app.Inspect("health-withdraw")
+	app.Tap("Remove from the agent")
+	app.Wait("Not removed yet: Weight", "next heartbeat")
+	agent.Run("health", "sync").Want(0, "withdrew", "1 day")
+	app.Wait("confirms that it removed Weight")
+	app.WaitGone("Weight 2024-03-02")
+	app.Inspect("health-withdrawn")
+	if files := agent.Read("personal/health.md") + agent.Read("personal/health-history/2024-03-02.json"); strings.Contains(files, "74.84") {
+		t.Errorf("the weight is still there:\n%s", files)
+	}
+
+	agent.Run("health", "forget").Want(0, "all health data from 3 days")
+	app.Wait("No health data")
+	agent.Run("health", "latest").Want(1, "no health data yet")
 }

@@ -36,6 +36,12 @@ func TestHealthWorksWithoutAPairing(t *testing.T) {
 		{"name":"weight_body_mass","units":"kilos","data":[{"date":"2024-03-04","qty":70}]}]}}`)
 	agent.Run("health", "sync").Want(0, "1 day (2024-03-04)", `unknown unit "kilos"`)
 	harness.Contains(t, agent.Read("personal/health.md"), "| Steps | 4321 |")
+
+	agent.Run("health", "forget", "stairs").Want(1, "no metric")
+	agent.Run("health", "forget", "steps").Want(0, "steps from 4 days", folder)
+	agent.Run("health", "forget").Want(0, "all health data from 3 days")
+	agent.Run("health", "watch").Want(0, "none")
+	agent.Run("health", "history", "--json").Want(0, "[]")
 }
 
 func TestAHeartbeatCollectsSnapshotsFromANativeApp(t *testing.T) {

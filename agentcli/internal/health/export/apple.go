@@ -21,6 +21,7 @@ type appleReader struct {
 }
 
 func (f *file) readApple(r io.Reader) error {
+	f.fromStart = true
 	a := appleReader{file: f, tags: newTagScanner(r)}
 	if err := a.readRoot(); err != nil {
 		return err

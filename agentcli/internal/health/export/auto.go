@@ -233,21 +233,15 @@ func (a *autoReader) addNight(p autoPoint, unit string, source sourceID) {
 			return
 		}
 	}
-	// Without totalSleep, "asleep" is the total in old versions and the part
-	// with no stage in newer ones. It can be the total only if the stages fit.
-	const rounding = 0.05
-	staged := n.hours.total()
-	if total == 0 {
-		if total = asleep; asleep < staged-rounding {
-			total += staged
-		}
-	}
-	n.hours[unstaged] = total - staged
-
 	start, end, ok := a.period(sleepLabel, string(cmp.Or(p.SleepStart, p.SleepEnd, p.Date)), string(cmp.Or(p.SleepEnd, p.Date)))
 	if !ok {
 		return
 	}
+	var window float64
+	if p.SleepStart != "" && p.SleepEnd != "" {
+		window = float64(end.unix-start.unix) / hour
+	}
+	n.hours.settle(asleep, total, window)
 	n.span = span{start.unix, max(end.unix, start.unix+1)}
 	a.nights[end.day()] = append(a.nights[end.day()], n)
 	a.note(start, end)

@@ -180,9 +180,11 @@ func (m *meter) Read(p []byte) (int, error) {
 type Result struct {
 	// Days holds a snapshot for each day with data, oldest first.
 	Days []Snapshot
-	// Unfinished is the date on which Apple's export was made, if it is known.
-	// That day's totals stop at the time of the export.
-	Unfinished string
+	// Partial has the dates of which a file may hold only a part, such as the
+	// day on which it was exported.
+	Partial map[string]bool
+	// Evenings has, by date, the hours slept before midnight that count for the next day.
+	Evenings map[string]float64
 	// Warnings describe the records that were left out.
 	Warnings []string
 }
@@ -192,21 +194,22 @@ type Result struct {
 func (b *Batch) Result() Result {
 	slices.SortStableFunc(b.files, func(x, y *file) int { return cmp.Compare(x.newest, y.newest) })
 	all := newRecords()
+	partial := map[string]bool{}
 	for _, f := range b.files {
 		all.absorb(f.records)
+		for _, date := range f.partialDays() {
+			partial[date] = true
+		}
 	}
 	b.files = nil
 	days := calendar{}
 	all.reduceQuantities(&b.sources, days)
-	all.reduceSleep(&b.sources, days)
+	evenings := all.reduceSleep(&b.sources, days)
 	all.reduceWorkouts(&b.sources, days)
 
-	result := Result{Warnings: all.warnings()}
+	result := Result{Warnings: all.warnings(), Partial: partial, Evenings: evenings}
 	for _, d := range slices.Sorted(maps.Keys(days)) {
 		result.Days = append(result.Days, *days[d])
-	}
-	if all.exportDay != 0 {
-		result.Unfinished = all.exportDay.String()
 	}
 	return result
 }

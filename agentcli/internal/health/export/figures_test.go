@@ -3,6 +3,7 @@ package export
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -97,6 +98,17 @@ func TestFigures(t *testing.T) {
 	summary := func(source string, hours float64, start, end string) string {
 		return fmt.Sprintf(`{"source":%q,"totalSleep":%g,"sleepStart":%q,"sleepEnd":%q}`, source, hours, at(start), at(end))
 	}
+	night := func(fields string) string {
+		return fmt.Sprintf(`{%s,"sleepStart":%q,"sleepEnd":%q}`, fields, at("01 23:00"), at("02 06:30"))
+	}
+	const (
+		stages     = `"core":4,"deep":1.5,"rem":1.5`
+		sevenHours = "date:2024-03-02,sleep_hours:7,sleep_deep_hours:1.5,sleep_rem_hours:1.5,sleep_light_hours:4"
+	)
+	inLanguage := func(bed, core, deep, awake, rem string) string {
+		return auto(autoSleep, "hr", stage(bed, "01 22:00", "02 07:00"), stage(core, "01 23:00", "02 03:00"),
+			stage(deep, "02 03:00", "02 04:30"), stage(awake, "02 04:30", "02 05:00"), stage(rem, "02 05:00", "02 06:30"))
+	}
 	xml := fixture(t, "export.xml")
 	for _, c := range []struct {
 		name  string
@@ -158,6 +170,24 @@ func TestFigures(t *testing.T) {
 		{"summaries of one night count once, and a nap adds", []string{auto(autoSleep, "hr",
 			summary("AutoSleep", 8, "01 22:00", "02 07:00"), summary("Watch", 7, "01 23:00", "02 06:30"), summary("Watch", 0.5, "02 14:00", "02 14:30"),
 		)}, "date:2024-03-02,sleep_hours:7.5"},
+		{"two sources in one summary count once", []string{auto(autoSleep, "hr", night(`"asleep":6.9,`+stages))}, sevenHours},
+		{"also when its total adds them up", []string{auto(autoSleep, "hr", night(`"totalSleep":13.9,"asleep":6.9,`+stages))}, sevenHours},
+		{"also when it has no times", []string{auto(autoSleep, "hr", `{"date":"2024-03-02","asleep":6.9,`+stages+`}`)}, sevenHours},
+		{"also when one saw half of the night", []string{auto(autoSleep, "hr", night(`"asleep":3,`+stages))}, sevenHours},
+		{"time with no stage adds while it fits", []string{auto(autoSleep, "hr", night(`"asleep":0.4,`+stages))},
+			strings.Replace(sevenHours, ":7,", ":7.4,", 1)},
+		{"a summary is never longer than its night", []string{auto(autoSleep, "hr", night(`"core":9,"deep":3,"rem":3`))},
+			"date:2024-03-02,sleep_hours:7.5,sleep_deep_hours:1.5,sleep_rem_hours:1.5,sleep_light_hours:4.5"},
+		{"stages in German", []string{inLanguage("Im Bett", "Kern", "Tief", "Wach", "REM")}, sevenHours},
+		{"stages in French", []string{inLanguage("Au lit", "Essentiel", "Profond", "Éveillé", "Sommeil paradoxal")}, sevenHours},
+		{"stages in Chinese", []string{inLanguage("卧床", "核心", "深度", "清醒", "快速动眼期")}, sevenHours},
+		{"body fat as a percentage", []string{apple(record("BodyFatPercentage", "Scale", "18", "%", at("02 08:00"), ""))},
+			"date:2024-03-02,body_fat_percent:18"},
+		{"body fat as a fraction", []string{auto("body_fat_percentage", "%", `{"date":"2024-03-02","qty":0.18}`)},
+			"date:2024-03-02,body_fat_percent:18"},
+		{"a workout with no unit lasts from its start to its end", []string{apple(
+			`<Workout duration="1800" startDate="` + at("02 08:00") + `" endDate="` + at("02 08:30") + `"/>`,
+		)}, "date:2024-03-02,workouts:[{type:Other,start:2024-03-02T08:00:00+01:00,duration_minutes:30}]"},
 		{"an old summary has only asleep", []string{auto(autoSleep, "min", `{"date":"2024-03-02","asleep":420}`)}, "date:2024-03-02,sleep_hours:7"},
 
 		{"a workout's legs add up when it has no total", []string{apple(
@@ -201,7 +231,7 @@ func TestBadRecordsAreReportedAndLeftOut(t *testing.T) {
 		record("BodyMass", "Scale", "70,5", "kg", when, when):               `"70,5" is not a number`,
 		record("BodyMass", "Scale", "0", "kg", when, when):                  "is not possible",
 		record("BodyMass", "Scale", "NaN", "kg", when, when):                "is not possible",
-		record("BodyFatPercentage", "Scale", "19.4", "%", when, when):       "is not possible",
+		record("BodyFatPercentage", "Scale", "194", "%", when, when):        "is not possible",
 		record("StepCount", "Pacer", "-5", "count", when, when):             "is not possible",
 		record("StepCount", "Pacer", "5", "count", "03/02/2024", ""):        `the date "03/02/2024"`,
 		record("StepCount", "Pacer", "5", "count", when, at("01 08:00")):    "ends before it starts",
@@ -220,14 +250,39 @@ func TestBadRecordsAreReportedAndLeftOut(t *testing.T) {
 	}
 }
 
-func TestTwelveHourTimes(t *testing.T) {
-	for text, want := range map[string]string{
-		"2024-03-02 12:05:00\u202fAM -0800": "2024-03-02T00:05:00-08:00",
-		"2024-03-02 9:05:00\u00a0pm +0530":  "2024-03-02T21:05:00+05:30",
-		"2024-03-02 12:05:00 p.m. +0000":    "2024-03-02T12:05:00Z",
-	} {
-		if got, ok := parseStamp(text); !ok || got.String() != want {
-			t.Errorf("%q is %v, want %s", text, got, want)
+func TestANightWithAnUnknownStageIsNotStored(t *testing.T) {
+	result := read(t, apple(
+		slept("Watch", "Dozing", "01 23:00", "02 03:00"), slept("Watch", "AsleepREM", "02 03:00", "02 04:30"),
+		slept("Watch", "Asleep", "02 14:00", "02 15:00"),
+		slept("Watch", "Asleep", "02 23:00", "03 07:00"), slept("Ring", "Dozing", "03 01:00", "03 02:00"),
+	))
+	if got := describe(result); got != "date:2024-03-03,sleep_hours:8" || len(result.Warnings) != 1 {
+		t.Errorf("got %s, with %q", got, result.Warnings)
+	}
+}
+
+func TestNoNameStandsForTwoStages(t *testing.T) {
+	for _, s := range stageNames {
+		for name := range strings.FieldsSeq(s.names) {
+			if stageNamed(name) != s.stage {
+				t.Errorf("%q is not read as listed", name)
+			}
+		}
+	}
+}
+
+// The app reads times too, to find where the first shared night began. Its tests have the same cases.
+func TestTimesAreReadInEachLocale(t *testing.T) {
+	var cases map[string]string
+	var halves struct{ Before, After string }
+	err := errors.Join(json.Unmarshal([]byte(fixture(t, "times.json")), &cases),
+		json.Unmarshal([]byte(fixture(t, "../../../../../app/src/health/filter/clock.json")), &halves))
+	if err != nil || halves.Before != beforeNoon || halves.After != afterNoon {
+		t.Errorf("the app has %+v (%v)", halves, err)
+	}
+	for text, want := range cases {
+		if got, ok := parseStamp(text); ok != (want != "") || ok && got.String() != want {
+			t.Errorf("%q is %v, want %q", text, got, want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -91,10 +92,23 @@ type records struct {
 	newest uint32
 	// exportDay is the day that was still under way at the export, if known.
 	exportDay day
+	// fromStart says that the file holds its first day from midnight on.
+	fromStart bool
 }
 
 func newRecords() *records {
 	return &records{buckets: map[series]*bucket{}, nights: map[day][]night{}, skipped: map[string]int{}}
+}
+
+// partialDays lists the days of which the file may hold only a part: those at its edges.
+func (r *records) partialDays() (days []string) {
+	if r.count == 0 {
+		return nil
+	}
+	if !r.fromStart {
+		days = append(days, r.first.String())
+	}
+	return append(days, cmp.Or(r.exportDay, r.last).String())
 }
 
 // note counts a record that was kept.
@@ -169,8 +183,7 @@ func (r *records) amount(label string, m measure, value, unit string) (float64, 
 type quantity struct {
 	value, unit, start, end string
 	source                  sourceID
-	// apple marks a record from Apple's export, which holds whole days and
-	// writes percentages as fractions.
+	// apple marks a record from Apple's export, which holds whole days.
 	apple bool
 }
 
@@ -180,7 +193,8 @@ func (r *records) addQuantity(metric int, q quantity) {
 	if !ok {
 		return
 	}
-	if q.apple && m.measure == percent {
+	// Apple writes a fraction, and some apps a percentage. Nobody is under 1% fat.
+	if m.measure == percent && v < 1 {
 		v *= 100
 	}
 	if !m.possible(v) {
@@ -228,5 +242,4 @@ func (r *records) absorb(newer *records) {
 	for _, reason := range slices.Sorted(maps.Keys(newer.skipped)) {
 		r.skipMany(reason, newer.skipped[reason])
 	}
-	r.exportDay = max(r.exportDay, newer.exportDay)
 }

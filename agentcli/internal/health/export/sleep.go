@@ -22,6 +22,8 @@ const (
 	light
 	unstaged
 	awake
+	inBed
+	unknown
 )
 
 // A segment is a stretch of one stage.
@@ -52,23 +54,13 @@ type night struct {
 
 // addSegment takes the stage by Apple's name or by Health Auto Export's.
 func (r *records) addSegment(value, startText, endText string, source sourceID) {
-	var st stage
-	switch strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(value, "HKCategoryValueSleepAnalysis"), " ", "")) {
-	case "inbed":
+	name := strings.TrimPrefix(value, "HKCategoryValueSleepAnalysis")
+	st := stageNamed(name)
+	if st == inBed {
 		return
-	case "awake":
-		st = awake
-	case "asleep", "asleepunspecified", "unspecified":
-		st = unstaged
-	case "asleepcore", "core":
-		st = light
-	case "asleepdeep", "deep":
-		st = deep
-	case "asleeprem", "rem":
-		st = rem
-	default:
-		r.skip(sleepLabel, "unknown stage "+quote(strings.TrimPrefix(value, "HKCategoryValueSleepAnalysis")))
-		return
+	}
+	if st == unknown {
+		r.skip(sleepLabel, "unknown stage "+quote(name)+"; a night that needs it is not stored")
 	}
 	start, end, ok := r.period(sleepLabel, startText, endText)
 	if !ok {
@@ -83,9 +75,12 @@ func (r *records) addSegment(value, startText, endText string, source sourceID) 
 }
 
 // reduceSleep files each sleep, night or nap, under the day on which it ended.
-func (r *records) reduceSleep(sources *sourceTable, days calendar) {
+// It returns the hours of each evening that went to the next day.
+func (r *records) reduceSleep(sources *sourceTable, days calendar) (evenings map[string]float64) {
+	evenings = map[string]float64{}
 	slices.SortFunc(r.segments, func(a, b segment) int { return cmp.Compare(a.start, b.start) })
 	byDay := map[day]stageHours{}
+	incomplete := map[day]bool{}
 	var reach int64
 	for sleep := range runs(r.segments, func(a, b segment) bool {
 		reach = max(reach, int64(a.end))
@@ -94,6 +89,16 @@ func (r *records) reduceSleep(sources *sourceTable, days calendar) {
 		woke, hours := measureSleep(slices.Clone(sleep), sources)
 		hours.add(byDay[woke])
 		byDay[woke] = hours
+		evening := slices.DeleteFunc(slices.Clone(sleep), func(s segment) bool { return s.endDay >= woke })
+		_, early := measureSleep(evening, sources)
+		evenings[(woke - 1).String()] += early.total()
+		if hasUnknownTime(sleep) {
+			incomplete[woke] = true
+			incomplete[slices.MaxFunc(sleep, func(a, b segment) int { return cmp.Compare(a.end, b.end) }).endDay] = true
+		}
+	}
+	for d := range incomplete {
+		delete(byDay, d)
 	}
 	// A day with both summaries and stages has the same sleep told twice.
 	for d, nights := range r.nights {
@@ -109,6 +114,49 @@ func (r *records) reduceSleep(sources *sourceTable, days calendar) {
 		s.SleepHours, s.SleepDeepHours = hoursOrNil(hours.total()), hoursOrNil(hours[deep])
 		s.SleepREMHours, s.SleepLightHours = hoursOrNil(hours[rem]), hoursOrNil(hours[light])
 	}
+	return evenings
+}
+
+// hasUnknownTime reports whether some time is told of only under a name that is not known.
+func hasUnknownTime(sleep []segment) bool {
+	var known, others []span
+	for _, s := range sleep {
+		if s.stage == unknown {
+			others = append(others, s.span)
+		} else {
+			known = append(known, s.span)
+		}
+	}
+	var covered coverage
+	covered.add(known)
+	return slices.ContainsFunc(others, func(s span) bool { return covered.overlap(s) < s.seconds() })
+}
+
+// settle works out the hours of a summary whose stages are set. Its exporter adds
+// up its sources, so asleep and total may tell of the stages' own hours again.
+// window is the hours from falling asleep to waking, or 0 if they are not given.
+func (h *stageHours) settle(asleep, total, window float64) {
+	const (
+		rounding = 0.05
+		// alike is the share of the stages from which asleep is another account of them.
+		alike = 0.75
+	)
+	staged := h.total()
+	// "asleep" is the total in old versions, and the part with no stage in newer ones.
+	told := cmp.Or(total, asleep+staged)
+	toldTwice := total == 0 && asleep >= alike*staged
+	if tooLong := window > 0 && told > window+rounding; toldTwice || tooLong && asleep+staged > 0 {
+		told = max(asleep, staged)
+	}
+	if window > 0 {
+		told = min(told, window)
+	}
+	if staged > told {
+		for i := range h {
+			h[i] *= told / staged
+		}
+	}
+	h[unstaged] = max(0, told-staged)
 }
 
 func hoursOrNil(hours float64) *float64 {
@@ -121,7 +169,7 @@ func hoursOrNil(hours float64) *float64 {
 // measureSleep counts each second asleep once, under the stage that the best
 // source gives it.
 func measureSleep(sleep []segment, sources *sourceTable) (woke day, hours stageHours) {
-	sleep = slices.DeleteFunc(sleep, func(s segment) bool { return s.stage == awake })
+	sleep = slices.DeleteFunc(sleep, func(s segment) bool { return s.stage > unstaged })
 	order := func(a, b segment) int {
 		return cmp.Or(cmp.Compare(a.stage/unstaged, b.stage/unstaged),
 			sources.compare(a.source, b.source), cmp.Compare(a.stage, b.stage))

@@ -2,7 +2,6 @@ package export
 
 import (
 	"math"
-	"strings"
 	"time"
 )
 
@@ -35,7 +34,6 @@ func (s stamp) String() string {
 // Every layout starts with the year, so none can be mistaken for another.
 var layouts = []string{
 	"2006-01-02 15:04:05 -0700",
-	"2006-01-02 3:04:05 PM -0700",
 	"2006-01-02 15:04:05 Z07:00",
 	time.RFC3339,
 	"2006-01-02T15:04:05Z0700",
@@ -46,11 +44,7 @@ var layouts = []string{
 func parseStamp(text string) (stamp, bool) {
 	t, err := time.ParseInLocation(layouts[0], text, time.UTC)
 	if err != nil {
-		// Fields also splits at the U+202F that precedes AM and PM.
-		text = strings.ToUpper(strings.Join(strings.Fields(text), " "))
-		if strings.Contains(text, ".M.") {
-			text = strings.ReplaceAll(text, ".", "")
-		}
+		text = plainStamp(text)
 		for i := 0; err != nil && i < len(layouts); i++ {
 			t, err = time.ParseInLocation(layouts[i], text, time.UTC)
 		}

@@ -22,7 +22,7 @@ type figure struct{ value, unit string }
 // A rawWorkout is a workout as a file writes it.
 type rawWorkout struct {
 	name, start, end string
-	duration         figure   // without a value, the time from start to end
+	duration         figure   // without a value or a unit, the time from start to end
 	energy           []figure // to be summed
 	source           sourceID
 }
@@ -40,7 +40,7 @@ func (r *records) addWorkout(raw rawWorkout) {
 		return
 	}
 	minutes := float64(end.unix-start.unix) / 60
-	if raw.duration.value != "" {
+	if raw.duration.value != "" && (raw.duration.unit != "" || minutes == 0) {
 		if minutes, ok = r.amount(workoutLabel, duration, raw.duration.value, raw.duration.unit); !ok {
 			return
 		}

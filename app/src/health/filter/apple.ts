@@ -1,6 +1,6 @@
 // Filters the XML of Apple's export. Like agentcli it splits at each "<", which
 // passes over the broken DTD and the control characters that iOS 16 wrote.
-import { cutShort, type Filter, ForeignFile, type Selector, SLEEP, WORKOUTS } from "./selection.ts";
+import { cutShort, ENERGY, type Filter, ForeignFile, type Selector, SLEEP, WORKOUTS } from "./selection.ts";
 
 const MAX_TAG = 1 << 20;
 
@@ -11,13 +11,12 @@ const WORKOUT = [
   "workoutActivityType",
   "duration",
   "durationUnit",
-  "totalEnergyBurned",
-  "totalEnergyBurnedUnit",
   "sourceName",
   "device",
   "startDate",
   "endDate",
 ];
+const WORKOUT_WITH_ENERGY = [...WORKOUT, "totalEnergyBurned", "totalEnergyBurnedUnit"];
 
 const NAME = /^\/?[^\s/>]*/;
 const FIRST_TYPE = /^Record type="(\w+)"/;
@@ -158,10 +157,14 @@ export class AppleFilter implements Filter {
 
   #workout(tag: Tag): string {
     const kept = this.#selector.wants(WORKOUTS) && this.#selector.keeps(WORKOUTS, tag.get("startDate"));
-    if (tag.closesItself) return kept ? tag.copy(WORKOUT) : "";
-    if (kept) this.#place = "workout";
-    else this.#skipTo = "/Workout";
-    return kept ? tag.copy(WORKOUT, ">") : "";
+    // Of its children only the energy is ever kept.
+    const withEnergy = kept && this.#selector.wants(ENERGY);
+    if (!tag.closesItself && withEnergy) {
+      this.#place = "workout";
+      return tag.copy(WORKOUT_WITH_ENERGY, ">");
+    }
+    if (!tag.closesItself) this.#skipTo = "/Workout";
+    return kept ? tag.copy(withEnergy ? WORKOUT_WITH_ENERGY : WORKOUT) : "";
   }
 
   #workoutChild(name: string, text: string): string {

@@ -1,6 +1,6 @@
 // Filters Health Auto Export's JSON.
 import { JsonWalker } from "./json.ts";
-import { type Filter, ForeignFile, type Selector, SLEEP, WORKOUTS } from "./selection.ts";
+import { ENERGY, type Filter, ForeignFile, type Selector, SLEEP, WORKOUTS } from "./selection.ts";
 
 // Nothing else is copied: no routes, heart rate series, symptoms or medicines.
 const QUANTITY = ["date", "startDate", "endDate", "qty", "source"];
@@ -129,7 +129,9 @@ export class AutoFilter implements Filter {
   #workout(workout: Fields): void {
     if (!this.#selector.wants(WORKOUTS) || !this.#selector.keeps(WORKOUTS, workout.text("start"))) return;
     const copy = workout.pick(WORKOUT);
-    for (const key of WORKOUT_ENERGY) copy[key] = new Fields(workout.get(key)).pick(["qty", "units"]);
+    if (this.#selector.wants(ENERGY)) {
+      for (const key of WORKOUT_ENERGY) copy[key] = new Fields(workout.get(key)).pick(["qty", "units"]);
+    }
     this.#workouts.push(JSON.stringify(copy));
   }
 }

@@ -6,6 +6,7 @@ import { gunzipSync } from "node:zlib";
 import metrics from "../metrics.json" with { type: "json" };
 import { AppleFilter } from "./apple.ts";
 import { AutoFilter } from "./auto.ts";
+import { dayOf, instantOf } from "./clock.ts";
 import { filterExport, PART_SIZE } from "./filter.ts";
 import { JsonWalker } from "./json.ts";
 import { firstDay, Selector } from "./selection.ts";
@@ -37,6 +38,22 @@ test("only the chosen metrics and days leave the phone", async () => {
 test("choosing everything still sends nothing beyond the metrics", async () => {
   assert.doesNotMatch((await run(XML)).sent, /1985|Glucose|dinner|route|bpm|Basal|0x28/);
   assert.doesNotMatch((await run(AUTO)).sent, /Headache|heart_rate|latitude|"qty":6\b/);
+});
+
+test("workouts carry their energy only if active energy is chosen", async () => {
+  for (const file of [XML, AUTO]) {
+    const { sent, kept } = await run(file, ["workouts"]);
+    assert.ok(kept.workouts! > 0);
+    assert.doesNotMatch(sent, /energy|cal"|kJ/i);
+    assert.match((await run(file, ["workouts", "active_kcal"])).sent, /WorkoutStatistics|activeEnergyBurned/);
+  }
+});
+
+test("times are read in each locale, as agentcli reads them", () => {
+  for (const [text, want] of Object.entries<string>(JSON.parse(fixture("times.json")))) {
+    assert.equal(instantOf(text), Date.parse(want), text);
+    if (want) assert.equal(dayOf(text), want.slice(0, 10));
+  }
 });
 
 test("the first night is whole, and the day before it stays private", async () => {

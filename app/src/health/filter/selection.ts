@@ -1,6 +1,7 @@
 // What the owner chose to share. The filters only select records and copy their
 // fields as written; what the records mean is for agentcli to work out.
 import metrics from "../metrics.json" with { type: "json" };
+import { dayOf, instantOf } from "./clock.ts";
 
 export interface Selection {
   /** Keys from metrics.json. */
@@ -11,6 +12,8 @@ export interface Selection {
 
 export const SLEEP = "sleep_hours";
 export const WORKOUTS = "workouts";
+/** Workouts carry their energy only if this is chosen too. */
+export const ENERGY = "active_kcal";
 
 /** A file of some other kind, as opposed to a damaged export. */
 export class ForeignFile extends Error {}
@@ -97,19 +100,6 @@ export class Selector {
 
 /** The gap that ends a sleep, as in docs/protocol/health.md. */
 const SLEEP_GAP_MS = 2 * 3_600_000;
-
-function dayOf(date: string): string {
-  return /^\s*((?:19|20)\d\d-\d\d-\d\d)/.exec(date)?.[1] ?? "";
-}
-
-function instantOf(date: string): number {
-  const match =
-    /^\s*(\S{10})[\sT]+(\d\d?)(:\d\d:\d\d)[.\d]*\s*(?:([ap])\.?m\.?)?\s*(?:Z|([+-]\d\d):?(\d\d))/i.exec(date);
-  if (!match) return NaN;
-  const [, day, hours, rest, half, zoneHours = "+00", zoneMinutes = "00"] = match;
-  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
-  return Date.parse(`${day}T${String(hour).padStart(2, "0")}${rest}${zoneHours}:${zoneMinutes}`);
-}
 
 /** The first of that many days that end with today, by this phone's calendar. For 0, "". */
 export function firstDay(days: number, now: Date): string {
