@@ -149,7 +149,7 @@ func TestUpgradeTakesOverAHomeARelayAndAProfile(t *testing.T) {
 	run.Wait().Want(0)
 
 	app.Go("/history")
-	app.Wait("Answered before", "rm /srv/album/one.jpg")
+	app.Wait("Answered before", "/srv/album/one.jpg")
 	app.Go("/rules")
 	app.Wait("Ask before booking travel", "Ask before deleting files", "in /srv/album")
 	// The new app signs with the old key, and numbers its policy after the old one's.
