@@ -99,7 +99,7 @@ func describeOwn(t effect.Tool, tool string, p toolcall.Params) {
 	case "plugins":
 		if slices.Contains([]string{"disable", "uninstall", "remove", "install"}, action) {
 			for _, text := range p.All() {
-				t.Disables(text)
+				t.Runs("openclaw plugins disable -- "+toolcall.Quote(text), "")
 			}
 		}
 	case "gateway":
@@ -186,13 +186,13 @@ func describeJob(t effect.Tool, p toolcall.Params) {
 func describeGateway(t effect.Tool, p toolcall.Params) {
 	switch p.Text("action") {
 	case "config.apply":
-		t.Configures("")
+		t.Runs("openclaw config set", "")
 	case "config.set", "config.unset":
-		t.Configures(p.Text("path"))
+		t.Runs("openclaw config set -- "+toolcall.Quote(cmp.Or(p.Text("path"), "plugins")), "")
 	case "config.patch":
 		// The patch is JSON5, in which a key can be spelled with escapes.
 		if raw, ok := p["raw"].(string); !ok || strings.Contains(raw, "plugins") || strings.Contains(raw, `\u`) || strings.Contains(raw, "$include") {
-			t.Configures("plugins")
+			t.Runs("openclaw config set plugins", "")
 		}
 	}
 }
