@@ -35,6 +35,7 @@ func doctorCommand(e *env) *cobra.Command {
 			if err != nil {
 				d.fail("setup", err.Error(), "")
 			}
+			d.noteProject(in)
 			d.checkPairing(cmd.Context(), home, in)
 			d.checkSkill(in)
 			d.checkHooks(in)
@@ -160,21 +161,45 @@ func (d *doctor) checkSkill(in install.Installation) {
 	if in.GuardOnly() {
 		return
 	}
-	if workspace, err := d.workspace(); err != nil {
-		d.fail("skill", err.Error(), "")
-	} else {
-		d.report("skill", "up to date in "+workspace, "", install.InspectSkill(in, workspace))
+	workspace, err := d.meantWorkspace(in)
+	switch {
+	case in.Everywhere() && in.WorkspaceAround(workspace) == "":
+		// The hooks that init installs need no skill.
+	case err != nil:
+		d.fail("skill", "nothing is installed", "run `agentcli init`")
+	default:
+		d.report("skill", "in order in "+workspace, "", install.InspectSkill(in, workspace))
+	}
+	for _, w := range in.Earlier() {
+		d.line("warn", "setup", "an earlier version set up "+w+". Its files name a path of this machine, and hooks in a project "+
+			"miss its subfolders and worktrees; run `agentcli setup --workspace "+toolcall.Quote(w)+"`")
+	}
+}
+
+// noteProject has the folder that doctor runs in inspected, now and by later heartbeats.
+func (d *doctor) noteProject(in install.Installation) {
+	here, err := os.Getwd()
+	if err == nil {
+		err = in.NoteProject(here, d.now())
+	}
+	if err != nil {
+		d.fail("this folder", "its settings were not checked: "+err.Error(), "correct that, and run `agentcli doctor` again")
 	}
 }
 
 func (d *doctor) checkHooks(in install.Installation) {
-	hooks := install.Inspect(in, d.now())
+	hooks := append(install.Inspect(in, d.now()), install.InspectHere(in)...)
 	for _, hook := range hooks {
 		subject := hook.Host + ", " + hook.Name + ": "
 		d.report("hooks", subject+"in order", subject, hook.Problems)
 	}
+	if here, err := os.Getwd(); err == nil {
+		for _, name := range in.NotCovering(here) {
+			d.line("warn", "hooks", name+" is set up for other folders, so nothing stops a tool call in this one; run `agentcli init`")
+		}
+	}
 	if len(hooks) == 0 {
-		d.line("warn", "hooks", "none, so nothing stops a tool call; run `agentcli setup --host openclaw` or `--host claude-code`")
+		d.line("warn", "hooks", "none, so nothing stops a tool call; run `agentcli init`")
 	}
 }
 

@@ -49,13 +49,20 @@ type Result struct {
 
 // Beat runs a heartbeat now, after any that is under way.
 func (b Beater) Beat(ctx context.Context) (Result, error) {
-	waiting, cancel := context.WithTimeout(ctx, 6*stepLimit)
-	defer cancel()
-	unlock, err := state.Lock(waiting, b.path("heartbeat.lock"))
+	unlock, err := b.lock(ctx)
 	if err != nil {
-		return Result{}, fmt.Errorf("waiting for another heartbeat to end: %w", err)
+		return Result{}, err
 	}
 	return b.run(ctx, unlock)
+}
+
+func (b Beater) lock(ctx context.Context) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, 6*stepLimit)
+	defer cancel()
+	if unlock, err = state.Lock(ctx, b.path("heartbeat.lock")); err != nil {
+		return nil, fmt.Errorf("waiting for another heartbeat to end: %w", err)
+	}
+	return unlock, nil
 }
 
 // BeatIfDue runs a heartbeat if one is due and none is under way.
@@ -84,6 +91,7 @@ func (b Beater) run(ctx context.Context, unlock func()) (result Result, err erro
 		_ = state.Touch(b.path(failedStamp), b.Policy.Now()) // Without it the retry only comes sooner.
 	}
 	unlock()
+	b.try(ctx, stepLimit, func(ctx context.Context) error { return install.Tidy(ctx, string(b.Home), b.Home.Path()) })
 	if b.Policy.Workspace != "" {
 		b.try(ctx, healthLimit, func(ctx context.Context) error { return health.Beat(ctx, b.Policy.Workspace, phone) })
 	}

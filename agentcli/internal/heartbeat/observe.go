@@ -38,7 +38,8 @@ type record struct {
 	Workspace string `json:"workspace,omitempty"`
 	Protected bool   `json:"protected,omitempty"`
 	// Untold is set from a change until a heartbeat has notified the owner of it.
-	Untold bool `json:"untold,omitempty"`
+	Untold   bool               `json:"untold,omitempty"`
+	Sections integrity.Sections `json:"sections,omitempty"`
 }
 
 func loadRecord(p *state.Pairing) (record, error) {
@@ -75,10 +76,41 @@ func (b Beater) recordFiles(ctx context.Context, in install.Installation) (recor
 	}
 	// The clock keeps the sequence rising if the record is lost, and the record if the clock is set back.
 	sequence := max(rec.Manifest.Sequence+1, b.Policy.Now().UnixMilli())
-	manifest, changed := integrity.Advance(rec.Manifest, append(integrity.Scan(protected), rules...), sequence)
+	found, sections := integrity.Scan(protected), integrity.ScanSections(protected)
+	if held, err := b.Policy.Load(); err == nil && held.SectionOnly {
+		found = integrity.OverlookOutside(found, rec.Manifest.Files, rec.Sections, sections)
+	}
+	if err := b.copies().Keep(protected, sequence); err != nil {
+		b.Warn(fmt.Errorf("keeping copies of the protected files: %w", err))
+	}
+	manifest, changed := integrity.Advance(rec.Manifest, append(found, rules...), sequence)
 	manifest.Version = b.Version
-	rec.Manifest, rec.Untold = manifest, rec.Untold || changed
+	rec.Manifest, rec.Sections, rec.Untold = manifest, sections, rec.Untold || changed
 	return rec, rec.save(b.Policy.Pairing)
+}
+
+func (b Beater) copies() integrity.Copies { return integrity.Copies(b.Policy.Pairing.Path("copies")) }
+
+// PlanRestore puts the files' present state on record, and plans the way back to
+// a manifest's sequence, or with 0 to before their last change.
+func (b Beater) PlanRestore(ctx context.Context, sequence int64) (integrity.Restoration, error) {
+	unlock, err := b.lock(ctx)
+	if err != nil {
+		return integrity.Restoration{}, err
+	}
+	defer unlock()
+	in, err := install.Load(string(b.Home), b.Home.Path())
+	if err != nil {
+		return integrity.Restoration{}, err
+	}
+	rec, err := b.recordFiles(ctx, in)
+	if err == nil {
+		err = b.copies().Keep(install.Protected(in, rec.Workspace), rec.Manifest.Sequence) // Here a failure must stop it.
+	}
+	if err != nil {
+		return integrity.Restoration{}, err
+	}
+	return b.copies().Restore(sequence)
 }
 
 func (b Beater) compose(in install.Installation, manifest message.Manifest, now time.Time) (message.Heartbeat, error) {
@@ -115,7 +147,7 @@ func (b Beater) checkRules(ctx context.Context, protected []install.File, worksp
 		// A workspace that was deleted is not made again for this file's sake.
 		if _, err := os.Stat(w.Dir); i >= 0 && err == nil {
 			path := policy.ActiveRulesPath(w.Dir)
-			files = append(files, integrity.CheckRules(install.File{Name: filepath.Join(protected[i].Name, filepath.Base(path)), Path: path}, want))
+			files = append(files, integrity.CheckRules(b.Policy.Pairing, install.File{Name: filepath.Join(protected[i].Name, filepath.Base(path)), Path: path}, want))
 		}
 	}
 	return files, nil

@@ -95,7 +95,7 @@ func Guards(in Installation, hostName, workspace string, now time.Time) bool {
 		return false
 	}
 	hooks := in.inspectEarlier(in.workspace(workspace))
-	if s := in.locate(h); s.Gate && (in.coversAll(h, s) || in.Covers(hostName, host.Event{Dir: workspace})) {
+	if s := in.locate(h); s.Gate && in.holdsIn(h, s, host.Event{Dir: workspace}) {
 		hooks = slices.Concat(in.inspectSite(h, s, now), in.inspectProject(workspace))
 	}
 	hooks = slices.DeleteFunc(hooks, func(hook Hook) bool { return hook.Host != hostName || !hook.Gates })

@@ -25,6 +25,20 @@ func (in Installation) Covers(hostName string, event host.Event) bool {
 	})
 }
 
+// NotCovering returns the hosts that have hooks, but would pass every tool call in dir.
+func (in Installation) NotCovering(dir string) (names []string) {
+	for h, s := range in.hosts {
+		if s.Gate && !in.holdsIn(h, s, host.Event{Dir: dir}) {
+			names = append(names, s.Host)
+		}
+	}
+	return slices.Compact(names)
+}
+
+func (in Installation) holdsIn(h host.Installer, s Site, event host.Event) bool {
+	return in.coversAll(h, s) || in.Covers(s.Host, event)
+}
+
 // Gates reports whether a host that sends prompt events from dir also sends its
 // tool calls. Only one with Rule Guard alone does not.
 func (in Installation) Gates(hostName, dir string) bool {

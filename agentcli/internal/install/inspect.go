@@ -131,11 +131,20 @@ func (in Installation) inspectProject(dir string) (hooks []Hook) {
 			continue
 		}
 		problems := h.Check(in.describe(h, s), dir)
-		if len(problems) > 0 && (in.coversAll(h, s) || in.Covers(s.Host, host.Event{Kind: host.Prompt, Dir: dir})) {
+		if len(problems) > 0 && in.holdsIn(h, s, host.Event{Kind: host.Prompt, Dir: dir}) {
 			hooks = append(hooks, Hook{Host: s.Host, Name: "the hooks in " + in.Abbreviate(dir), Gates: s.Gate, Project: dir, Problems: problems})
 		}
 	}
 	return hooks
+}
+
+// SwitchedOff finds what in the user's own settings would stop a host's hooks.
+func SwitchedOff(in Installation, hostName string) []Problem {
+	h, err := installer(hostName)
+	if err != nil {
+		return nil
+	}
+	return h.Check(in.describe(h, in.locate(h)), "")
 }
 
 // InspectHere finds the hosts that would keep their settings somewhere without

@@ -27,6 +27,8 @@ type Installation struct {
 	Binary     string      `json:"binary,omitempty"` // the agentcli that hooks and scripts run
 	Sites      []Site      `json:"sites,omitempty"`
 	Workspaces []Workspace `json:"workspaces,omitempty"`
+	// Starter is the digest of the rules file that init wrote. Uninstall deletes that only if it is unchanged.
+	Starter string `json:"starter,omitempty"`
 	plan.Footprint
 
 	OpenClaw struct{ Plugins []string } `json:"-"` // TRANSITIONAL
@@ -115,6 +117,16 @@ func (in Installation) Everywhere() bool {
 // AnswersPrompts reports whether an approval on the phone also answers that host's own prompt.
 func (in Installation) AnswersPrompts(hostName string) bool {
 	return slices.ContainsFunc(in.Sites, func(s Site) bool { return s.Host == hostName && s.AnswersPrompts })
+}
+
+// Earlier returns the workspaces that are still as the first release set them up.
+func (in Installation) Earlier() (dirs []string) {
+	for _, w := range in.Workspaces {
+		if w.Earlier && w.exists() {
+			dirs = append(dirs, w.Dir)
+		}
+	}
+	return dirs
 }
 
 func (in Installation) workspace(dir string) Workspace {

@@ -27,12 +27,16 @@ const (
 // NoteProject remembers a folder that an agent was started in. Its settings can
 // switch the hooks off, after which only a heartbeat can find that out.
 func (in Installation) NoteProject(dir string, now time.Time) error {
-	sum := sha256.Sum256([]byte(dir))
-	path := filepath.Join(in.projectsDir(), hex.EncodeToString(sum[:16])+".json")
+	path := filepath.Join(in.projectsDir(), digest(dir)+".json")
 	if len(in.Sites) == 0 || !filepath.IsAbs(dir) || state.Within(path, now, 24*time.Hour) {
 		return nil
 	}
 	return state.Write(path, projectVersion, dir)
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
 }
 
 func (in Installation) projectsDir() string { return filepath.Join(in.stateDir, "started-in") }
@@ -60,7 +64,8 @@ func (in Installation) projects() (projects []project) {
 }
 
 // Tidy forgets the projects and workspaces that are gone, so that they slow nothing down.
-func Tidy(ctx context.Context, in Installation) error {
+func Tidy(ctx context.Context, home, stateDir string) error {
+	in, _ := Load(home, stateDir) // A damaged record is for doctor to report.
 	for i, p := range in.projects() {
 		if i < maxProjects && plan.Exists(p.dir) {
 			continue

@@ -61,7 +61,7 @@ func Protected(in Installation, workspace string) []File {
 	for h, s := range in.hosts {
 		addHost(h, s, "")
 	}
-	add(File{Path: filepath.Join(in.stateDir, "rules.toml")})
+	add(File{Path: in.RulesPath()})
 	add(File{Path: in.GuardSettings().RulesPath})
 	if in.Binary == "" {
 		in.Binary, _ = os.Executable() // With no path there is nothing to guard.
@@ -69,6 +69,9 @@ func Protected(in Installation, workspace string) []File {
 	add(File{Path: in.Binary})
 	return files
 }
+
+// Shared reports whether f is a file of settings, of which only a part is ours.
+func (f File) Shared() bool { return f.part != nil }
 
 // Walk returns f itself, or the files now in the folder f. It leaves out the
 // skill's active-rules.json, which changes with the owner's policy.

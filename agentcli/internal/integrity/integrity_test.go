@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/pairtest"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -35,11 +36,11 @@ func TestScanNeitherHangsNorSkipsWhatItCannotRead(t *testing.T) {
 }
 
 func TestRulesThatCannotBePutRightChangeOnlyOnce(t *testing.T) {
-	f := install.File{Name: "rules", Path: t.TempDir()}
-	manifest := message.Manifest{Since: 1, Files: []message.ManifestFile{CheckRules(f, nil)}}
+	f, pairing := install.File{Name: "rules", Path: t.TempDir()}, pairtest.New(t).Agent
+	manifest := message.Manifest{Since: 1, Files: []message.ManifestFile{CheckRules(pairing, f, nil)}}
 	for i, want := range []bool{true, false} {
 		var changed bool
-		if manifest, changed = Advance(manifest, []message.ManifestFile{CheckRules(f, []byte("{}"))}, int64(i+2)); changed != want {
+		if manifest, changed = Advance(manifest, []message.ManifestFile{CheckRules(pairing, f, []byte("{}"))}, int64(i+2)); changed != want {
 			t.Errorf("heartbeat %d: changed is %v", i, changed)
 		}
 	}

@@ -41,3 +41,14 @@ func (Host) Describe(_ host.Event, call *toolcall.Call) {
 		call.Named(call.Tool)
 	}
 }
+
+// Edits implements host.Editor.
+func (Host) Edits(tool string, p toolcall.Params) []host.Edit {
+	switch tool {
+	case "Write":
+		return []host.Edit{{Path: p.Text("file_path"), New: p.Text("content"), Whole: true}}
+	case "Edit":
+		return []host.Edit{{Path: p.Text("file_path"), Old: p.Text("old_string"), New: p.Text("new_string")}}
+	}
+	return nil
+}
