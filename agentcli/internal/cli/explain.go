@@ -42,7 +42,7 @@ each line of input is {"command": "…"} and gets one line of JSON in answer.`,
 			if len(args) == 0 {
 				return e.explainLines(described)
 			}
-			report := effect.Shell(commandText(args), described)
+			report := toolcall.Command("", commandText(args)).Examine(described).Report
 			if asJSON {
 				return e.printJSON(explain(report))
 			}
@@ -124,7 +124,7 @@ func (e *env) explainLines(described effect.Env) error {
 			answer.Error = fmt.Sprintf(`line %d is not a JSON object in UTF-8 with a "command" string; write each as {"command": "ls"}`, number)
 			failure = cmp.Or(failure, errors.New(answer.Error))
 		default:
-			answer = explain(effect.Shell(*request.Command, described))
+			answer = explain(toolcall.Command("", *request.Command).Examine(described).Report)
 		}
 		if err := e.printJSON(answer); err != nil {
 			return err
