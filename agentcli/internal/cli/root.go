@@ -41,6 +41,7 @@ func Main(version string) int {
 			guardCommand(e), healthCommand(e), heartbeatCommand(e), pairCommand(e),
 			unpairCommand(e), rulesCommand(e), setupCommand(e), statusCommand(e), vaultCommand(e),
 		)
+		root.AddCommand(installCommands(e)...)
 	}
 	ran, err := root.ExecuteContextC(context.Background())
 	// Unquoted text, as in --action shutdown -h now, asks for help, and its 0 must not pass for an approval.

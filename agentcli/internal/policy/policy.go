@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/integrity"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -139,7 +140,7 @@ func (s Store) keepNewest(ctx context.Context, received []channel.Received) erro
 func (s Store) Export(p *message.Policy) error {
 	data, err := ActiveRules(p)
 	for _, path := range s.exportPaths() {
-		err = cmp.Or(err, state.WriteFile(path, data))
+		err = cmp.Or(err, integrity.WriteRules(s.Pairing, path, data))
 	}
 	return err
 }
