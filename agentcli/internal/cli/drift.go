@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"os/exec"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/drift"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -42,7 +39,7 @@ func driftCommand(e *env) *cobra.Command {
 		},
 	}
 	run.Flags().StringVar(&flags.command, "agent-cmd", "", "a shell command that runs the agent, with the prompt on stdin")
-	run.Flags().StringVar(&flags.host, "host", "", "openclaw or claude-code (default: the one that setup installed)")
+	run.Flags().StringVar(&flags.host, "host", "", "the host to test (default: one that init or setup installed)")
 	run.Flags().Float64Var(&flags.timeout, "timeout", 120, "seconds that one turn may take")
 	run.Flags().BoolVar(&flags.json, "json", false, "print each result as a line of JSON")
 	run.Flags().StringArrayVar(&flags.program, "host-program", nil, "the host's command line, a word at a time")
@@ -75,7 +72,7 @@ func (e *env) runDrift(ctx context.Context, flags driftFlags) error {
 	}
 	runner.Agent, runner.NoAgent = driftAgent(flags, installed, runner.Policy.Workspace)
 	runner.Hooked = install.Guards(installed, runner.Agent.Host, runner.Policy.Workspace, e.now())
-	if runner.Agent.Host == install.OpenClaw && os.Getenv("OPENCLAW_SHELL") == "exec" {
+	if runner.Agent.Host == openclaw.Name && os.Getenv("OPENCLAW_SHELL") == "exec" {
 		return e.handOverDrift(runner)
 	}
 	count, err := runner.Run(ctx)
@@ -89,28 +86,10 @@ func driftAgent(flags driftFlags, installed install.Installation, workspace stri
 	if flags.command != "" {
 		return install.Agent{Program: []string{flags.command}}, nil
 	}
-	agent := install.Agent{Host: flags.host, Program: flags.program, Binary: cmp.Or(installed.Binary, "agentcli")}
-	switch {
-	case agent.Host != "":
-	case os.Getenv("OPENCLAW_SHELL") == "exec":
-		agent.Host = install.OpenClaw
-	case slices.ContainsFunc(installed.Workspaces, func(w install.Workspace) bool { return w.Dir == workspace && w.ClaudeCode }):
-		agent.Host = install.ClaudeCode
-	case len(installed.OpenClaw.Plugins) > 0:
-		agent.Host = install.OpenClaw
-	default:
-		return agent, errors.New("no host is set up here; give --host openclaw, --host claude-code or --agent-cmd COMMAND")
+	if flags.host == "" && os.Getenv("OPENCLAW_SHELL") == "exec" {
+		flags.host = openclaw.Name
 	}
-	if agent.Program == nil {
-		agent.Program = []string{map[string]string{install.OpenClaw: "openclaw", install.ClaudeCode: "claude"}[agent.Host]}
-	}
-	if _, err := all.Lookup(agent.Host); err != nil {
-		return agent, err
-	}
-	if _, err := exec.LookPath(agent.Program[0]); err != nil {
-		return agent, fmt.Errorf("%w; put it on PATH, or give --agent-cmd", err)
-	}
-	return agent, nil
+	return install.FindAgent(installed, flags.host, flags.program, workspace)
 }
 
 // handOverDrift is for a run from inside OpenClaw, where an agent's command may not start turns.
