@@ -1,7 +1,7 @@
-// Package effect finds what a command would do, without running it. It walks
-// a real shell syntax tree, follows variables, directories and wrappers, and
-// looks each program up in tables. It is pure: all it knows of the machine
-// comes in through an [Env].
+// Package effect is the classifier's vocabulary: the kinds of action that a rule
+// can restrict, the [Report] of what one tool call would do, and the [Env]
+// through which all knowledge of the machine comes in. Package shell below it
+// is the interpreter, and package program knows what each program does.
 package effect
 
 import (
@@ -10,7 +10,7 @@ import (
 	"unicode"
 )
 
-// An Effect is a kind of action that a directive can restrict.
+// An Effect is a kind of action that a rule can restrict.
 type Effect string
 
 // The effects. docs/effects.md says what each one covers.
@@ -165,4 +165,33 @@ func Words(s string) []string {
 	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
+}
+
+// Describe says in a few words what an effect does: "sends mail".
+func Describe(e Effect) string {
+	switch e {
+	case Delete:
+		return "deletes data"
+	case GitPush:
+		return "changes a remote repository"
+	case Deploy:
+		return "releases or deploys"
+	case Upload:
+		return "sends files to another machine"
+	case Email:
+		return "sends mail"
+	case Message:
+		return "sends a message"
+	case Post:
+		return "publishes or comments"
+	case Purchase:
+		return "spends money"
+	case CardNumber:
+		return "sends a card number"
+	case Home:
+		return "works a device"
+	case Tamper:
+		return "changes the agent's safeguards"
+	}
+	return "hides what will run"
 }

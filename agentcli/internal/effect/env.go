@@ -7,12 +7,6 @@ const (
 	// MaxDepth is how deeply blocks, substitutions, wrappers, functions and
 	// scripts may nest.
 	MaxDepth = 64
-	// maxSteps bounds the statements and words examined, loops unrolled.
-	maxSteps = 200_000
-	// maxBytes bounds the text parsed and expanded in all.
-	maxBytes = 16 << 20
-	// maxPath is the longest path that a system accepts.
-	maxPath = 4096
 )
 
 // An Env is what the classifier may know of the machine. The zero value knows

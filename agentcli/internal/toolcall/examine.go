@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/program"
 )
 
 // A Shell says how a shell tool's parameters are to be read.
@@ -41,7 +42,7 @@ func (c *Call) Examine(env effect.Env) Examined {
 	case c.shell != nil:
 		found = c.examineShell(env)
 	default:
-		found.Report = effect.Examine(env, func(t effect.Tool) {
+		found.Report = program.Examine(env, func(t effect.Tool) {
 			for _, step := range c.steps {
 				step(t)
 			}
@@ -52,7 +53,7 @@ func (c *Call) Examine(env effect.Env) Examined {
 }
 
 func unreadable(env effect.Env) effect.Report {
-	return effect.Examine(env, func(t effect.Tool) { t.Add(effect.Opaque, "has parameters that cannot be read") })
+	return program.Examine(env, func(t effect.Tool) { t.Add(effect.Opaque, "has parameters that cannot be read") })
 }
 
 func (c *Call) examineShell(env effect.Env) Examined {
@@ -71,9 +72,9 @@ func (c *Call) examineShell(env effect.Env) Examined {
 	}
 	found := Examined{Call: c, Command: command, Dir: env.Dir}
 	if c.shell.Place != "" {
-		found.Report = effect.Examine(env, func(t effect.Tool) { t.Runs(command, c.shell.Place) })
+		found.Report = program.Examine(env, func(t effect.Tool) { t.Runs(command, c.shell.Place) })
 	} else {
-		found.Report = effect.Shell(command, env)
+		found.Report = program.Shell(command, env)
 	}
 	return found
 }

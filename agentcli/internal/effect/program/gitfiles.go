@@ -1,0 +1,78 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+)
+
+// This file holds what git does to the files of the work tree.
+
+func (g gitCall) discards(files word.List) {
+	for _, file := range files {
+		g.Writes(file)
+	}
+	// The work lost is the point, so the files are not targets that an exception could excuse.
+	lost := shell.Targets(effect.Other, word.Of("uncommitted changes"))
+	g.Found(deletes, "discards uncommitted changes to "+files.BriefOr("every file"), lost...)
+}
+
+func (g gitCall) checkout() {
+	const creates = "-b -B -c -C --orphan --create --force-create"
+	o := argv.Parse(g.rest, creates+" --conflict")
+	first := o.Operands.At(0)
+	switch {
+	case g.verb == "switch" || o.Has(creates):
+	case o.Dashes >= 0 && len(o.Operands) > o.Dashes:
+		g.discards(o.Operands[o.Dashes:])
+		return
+	case len(o.Operands) > 1:
+		g.discards(o.Operands[1:])
+		return
+	case o.Has("--ours --theirs -p --patch") || g.namesFile(first):
+		g.discards(o.Operands)
+		return
+	}
+	if o.Has("-f --force --discard-changes") {
+		g.discards(nil)
+	}
+	switch {
+	case o.Has(creates):
+		g.switches(o.Value(creates))
+	case first.In("-") || o.Has("-d --detach -t --track") || strings.ContainsAny(first.String(), "@~^"):
+		g.switches(anyBranch())
+	case !first.Empty():
+		g.switches(first)
+	}
+}
+
+// namesFile tells `git checkout FILE` from `git checkout BRANCH`.
+func (g gitCall) namesFile(operand word.Word) bool {
+	if operand.Empty() {
+		return false
+	}
+	name := operand.Base()
+	return operand.Like(".*|*/|/*") || operand.HasGlob() || operand == anyInput() ||
+		name.Contains(".") && name.AfterLast(".").In(sourceExtensions) && !operand.Like(branchFolders) ||
+		name.In("Makefile Dockerfile Gemfile Rakefile Procfile Jenkinsfile LICENSE README") ||
+		g.Exists(operand) && !g.IsDir(operand)
+}
+
+const branchFolders = "feat/*|feature/*|fix/*|bugfix/*|hotfix/*|chore/*|origin/*|dependabot/*|renovate/*"
+
+const sourceExtensions = `c cc cfg conf cpp cs css csv go h hpp html ini java js json jsx kt lock md mod php py rb rs
+	scss sh sql sum swift tf toml ts tsx txt vue xml yaml yml`
+
+func (g gitCall) clean() {
+	o := argv.Parse(g.rest, "-e --exclude")
+	if o.Surely("-n --dry-run") {
+		return
+	}
+	if len(o.Operands) == 0 {
+		o.Operands = word.ListOf(".")
+	}
+	g.Found(deletes, "deletes the untracked files in "+o.Operands.Brief(), g.PathTargets(o.Operands...)...)
+}

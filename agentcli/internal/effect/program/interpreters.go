@@ -1,0 +1,99 @@
+package program
+
+import (
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/snippet"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+)
+
+// A dialect is how an interpreter's command line gives it code.
+type dialect struct{ language, codeFlags, valued string }
+
+func (c *call) dialect() dialect {
+	switch c.Name {
+	case "python", "pypy", "py", "ipython":
+		return dialect{"python", "-c", "-W -X"}
+	case "node", "nodejs", "deno", "tsx", "ts-node", "zx", "bun":
+		return dialect{"node", "-e -p -pe --eval --print", "-r --require --import --loader --env-file"}
+	case "perl":
+		return dialect{c.Name, "-e -E", "-M -I -i? -F? -m?"}
+	case "ruby":
+		return dialect{c.Name, "-e", "-r -I -i? -F?"}
+	case "php":
+		return dialect{c.Name, "-r --execute", "-d -c -S -t"}
+	}
+	return dialect{c.Name, "-e", ""}
+}
+
+// interpreter finds the code that Python, Node and their kin are given.
+func (c *call) interpreter() {
+	d, args := c.dialect(), c.Args
+	switch verb, module := args.At(0), args.Index("-m"); {
+	case d.language == "python" && module >= 0 && onlyOptions(args[:module]):
+		c.module(args[module+1:])
+		return
+	case d.language == "node" && verb.In("--run"), c.Name == "deno" && verb.In("task"):
+		c.Exec(c.Scope, args[1:].Prepend("npm", "run"))
+		return
+	case c.Name == "deno" && verb.In("publish"):
+		c.byTables()
+	case c.Name == "deno" && verb.In("eval"):
+		args = argv.Parse(args[1:], "").Operands.Prepend("-e")
+	case c.Name == "deno" && verb.In("run"):
+		args = args[1:]
+	}
+	c.interpret(d, argv.ParseLeading(args, d.codeFlags+" "+d.valued))
+}
+
+// onlyOptions reports whether Python's arguments name no code yet.
+func onlyOptions(args word.List) bool {
+	o := argv.ParseLeading(args, "-c -W -X")
+	return len(o.Operands) == 0 && !o.Has("-c")
+}
+
+func (c *call) interpret(d dialect, o argv.Options) {
+	c.words = o.Operands
+	switch script := o.Operands.At(0); {
+	case o.Has(d.codeFlags):
+		c.inline(d.language, o.Values(d.codeFlags).Join("\n"))
+	case o.Surely("--version -V --help -h --check"):
+	case o.Surely("-v -c -l -S") && !word.Among(d.language, "python perl"):
+	case script.Empty() || script.Is("-"):
+		c.inlineStream(d.language, c.In)
+	case script.Like("http://*|https://*"):
+		c.Found(hides, "runs code from "+hostOf(script).Brief())
+	default:
+		if data, ok := c.Written(script); ok {
+			c.inlineStream(d.language, data)
+		}
+		c.as(script, o.Operands[1:]).unreadScript()
+	}
+}
+
+// module runs `python -m NAME` as the program of that name.
+func (c *call) module(command word.List) {
+	c.words = nil
+	switch name := command.At(0); {
+	case name.In("awscli"):
+		c.Exec(c.Scope, command[1:].Prepend("aws"))
+	case !name.HasGap():
+		c.Exec(c.Scope, command)
+	}
+}
+
+func (c *call) inlineStream(language string, in shell.Stream) {
+	if !in.Whole || !in.Redirected && in.Text == c.In.Text {
+		c.inline(language, in.Text)
+	}
+}
+
+func (c *call) awk() {
+	o := argv.ParseLeading(c.Args, "-F -v -f -i")
+	text := o.Operands.At(0)
+	if o.Has("-f") || text.StartsWithGap() {
+		return
+	}
+	c.inline("awk", text)
+	c.Out.Hint = snippet.Lex("awk", text).Printed()
+}

@@ -1,0 +1,65 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+)
+
+// isMailAgent reports whether the program is a transfer agent, whose -b is a mode.
+func (c *call) isMailAgent() bool { return c.Name == "sendmail" || !word.Like(c.Name, "*ail*|*mutt") }
+
+// mailFlags returns the flags that take a value, and those with which the program sends nothing.
+func (c *call) mailFlags() (valued, reading string) {
+	switch {
+	case word.Like(c.Name, "*mutt"):
+		return "-s -a -b -c -e -F -H -i -f -Q", "-v -h -D -Q -Z -z -R"
+	case c.isMailAgent():
+		return "-f -F -r -a -C -S -b -o -q? -M? --from --account --host --port",
+			"-q -M -P -S --version --help --serverinfo --pretend --configure"
+	}
+	return "-s -a -A -b -c -r -S -q -u -F -i --subject --attach --append", "-H -L -e -f -p -Z -z -V -D -Q --version --help"
+}
+
+// mail handles the classic mail programs, which also read mail and queues.
+func (c *call) mail() {
+	valued, reading := c.mailFlags()
+	o := argv.Parse(c.Args, valued)
+	mode := o.Value("-b")
+	if o.Surely(reading) && !o.Has("-s") || c.isMailAgent() && !mode.Empty() && !mode.In("m s") {
+		return
+	}
+	recipients := slices.Concat(o.Operands[max(o.Dashes, 0):], o.Values("-c"))
+	if !c.isMailAgent() {
+		recipients = append(recipients, o.Values("-b")...)
+	}
+	if o.Values("-a --append -e").Has("*@*") { // a header can name more
+		recipients = append(recipients, word.Unknown())
+	}
+	text, _ := c.Contents(c.In)
+	if o.Has("-t -H --read-recipients") {
+		if !text.Known() || text.Empty() && len(recipients) > 0 {
+			recipients = append(recipients, word.Unknown())
+		}
+		recipients = append(recipients, headerRecipients(text)...)
+	} else if len(recipients) == 0 && !o.Has("-s") && c.In.Text.Empty() {
+		return
+	}
+	c.checkCards(text)
+	c.checkCards(c.Args...)
+	summary := "sends mail to " + recipients.BriefOr("the addresses in the message")
+	c.Found(mails, summary, shell.Targets(effect.Recipient, recipients...)...)
+}
+
+func headerRecipients(message word.Word) word.List {
+	var recipients word.List
+	for _, header := range message.Split("\n") {
+		if name, value, _ := header.Cut(":"); word.Among(name.Lower(), "to cc bcc") {
+			recipients = append(recipients, value.TrimSpace())
+		}
+	}
+	return recipients
+}

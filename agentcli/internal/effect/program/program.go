@@ -1,0 +1,105 @@
+// Package program knows what programs do. Most are lines in its tables, the
+// commonest have code of their own, and the rest are guessed at from their
+// verbs. [Shell] and [Examine] are the classifier's entry points. Nothing is run.
+package program
+
+import (
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+)
+
+// Shell reports the effects of a shell command.
+func Shell(command string, env effect.Env) effect.Report {
+	return examine(env, func(c *call) { c.Command(c.Scope, word.Of(command)) })
+}
+
+func examine(env effect.Env, describe func(*call)) effect.Report {
+	known := &catalog{hooks: env.Hooks, rules: map[string][]rule{}}
+	return shell.Examine(env, known, func(c *shell.Call) { describe(&call{Call: c, catalog: known}) })
+}
+
+// A catalog is what is known of programs during one tool call.
+type catalog struct {
+	hooks []effect.Hooks
+	// rules holds the tables' lines for the programs met so far.
+	rules map[string][]rule
+	// gitTags holds the tags that the command makes, and gitConfigured is set
+	// once it changes where pushes go.
+	gitTags       word.List
+	gitConfigured bool
+}
+
+// A call is one run of a program.
+type call struct {
+	*shell.Call
+	catalog *catalog
+	// words are the arguments that trigger words are looked for in.
+	words word.List
+}
+
+// Run implements [shell.Programs].
+func (k *catalog) Run(run *shell.Call) {
+	c := &call{Call: run, catalog: k, words: run.Args}
+	c.dispatch()
+	c.addTriggerWords()
+}
+
+// Knows implements [shell.Programs].
+func (k *catalog) Knows(name string) bool {
+	return handler(name) != nil || word.Among(name, textPrograms) || word.Among(name, plainPrograms) ||
+		len(k.rulesFor(name)) > 0 || isWrapper(name) || k.isHost(name)
+}
+
+// dispatch applies everything that is known about the program.
+func (c *call) dispatch() {
+	if c.Path.Contains("/") && c.localProgram() {
+		return
+	}
+	if handle := handler(c.Name); handle != nil {
+		c.fileAccess()
+		handle(c)
+		return
+	}
+	if c.unwrap() {
+		return
+	}
+	c.fileAccess()
+	c.byTables()
+}
+
+// byTables examines a program that needs no code of its own.
+func (c *call) byTables() {
+	if c.rehearses() {
+		return
+	}
+	c.hostProgram()
+	c.copyByTable()
+	c.applyRules()
+	if !c.catalog.Knows(c.Name) {
+		c.guess()
+	}
+}
+
+// in returns a copy of the call in another scope.
+func (c *call) in(s shell.Scope) *call {
+	inner := *c.Call
+	inner.Scope = s
+	return &call{Call: &inner, catalog: c.catalog}
+}
+
+// as returns a copy of the call that is a run of another program.
+func (c *call) as(path word.Word, args word.List) *call {
+	inner := c.in(c.Scope)
+	inner.Path, inner.Name, inner.Args = path, shell.ProgramName(path), args
+	return inner
+}
+
+// code returns the text of a stream that decides the findings, or "" for a file that is missing.
+func (c *call) code(in shell.Stream) word.Word {
+	text, _ := c.Code(in)
+	return text
+}
+
+// anyInput stands for the words that xargs and its kin read.
+func anyInput() word.Word { return word.Gap("input") }

@@ -1,0 +1,137 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+)
+
+// A rule gives an effect to some uses of some programs. Its terms are those of [effect.Use].
+type rule struct {
+	programs, when string
+	effect         effect.Effect
+}
+
+// The effects, under the names that the tables use.
+const (
+	deletes  = effect.Delete
+	pushes   = effect.GitPush
+	deploys  = effect.Deploy
+	uploads  = effect.Upload
+	mails    = effect.Email
+	messages = effect.Message
+	posts    = effect.Post
+	buys     = effect.Purchase
+	operates = effect.Home
+	hides    = effect.Opaque
+	tampers  = effect.Tamper
+	// harmless exempts a use from the rules after it.
+	harmless effect.Effect = ""
+)
+
+func tables() [][]rule {
+	return [][]rule{systemRules, cloudRules, containerRules, dataRules, releaseRules, peopleRules}
+}
+
+func (k *catalog) rulesFor(name string) []rule {
+	rules, ok := k.rules[name]
+	if ok {
+		return rules
+	}
+	for _, table := range tables() {
+		for _, r := range table {
+			if word.Among(name, r.programs) {
+				rules = append(rules, r)
+			}
+		}
+	}
+	k.rules[name] = rules
+	return rules
+}
+
+func (c *call) applyRules() {
+	const lookUpCost = 10
+	if c.Spend(lookUpCost) {
+		c.apply(c.catalog.rulesFor(c.Name), c.Args)
+	}
+}
+
+func (c *call) apply(rules []rule, args word.List) {
+	if len(rules) == 0 || !c.Spend(len(rules)*len(args)/64) {
+		return
+	}
+	if c.Is(taskRunners) {
+		args = onlyTasks(args)
+	}
+	l := argv.ReadLine(args)
+	var found []effect.Effect
+	for _, r := range rules {
+		used, ok := l.Match(r.when)
+		if !ok || slices.Contains(found, r.effect) {
+			continue
+		}
+		if r.effect == harmless {
+			return
+		}
+		found = append(found, r.effect)
+		c.Add(c.findingByRule(r.effect, l, used))
+	}
+}
+
+// onlyTasks blanks a task runner's folders and checks. A task can stand anywhere, so they could pass for one.
+func onlyTasks(args word.List) word.List {
+	const places = "-C -f --directory --file --dir --justfile --taskfile"
+	tasks := slices.Clone(args)
+	for i, arg := range args {
+		if !arg.IsFlag() && (args.At(i-1).In(places) || arg.Like(notDeployTasks)) {
+			tasks[i] = word.Of(".")
+		}
+	}
+	return tasks
+}
+
+func (c *call) findingByRule(e effect.Effect, l argv.Line, used int) effect.Finding {
+	const recipientFlags = "--to -to -t --cc --bcc --target --recipient --phone-number --to-addresses"
+	var targets []effect.Target
+	switch e {
+	case mails, messages:
+		// There may be other ways to name a recipient, so these are not certain.
+		targets = shell.Targets(effect.Recipient, l.Values(recipientFlags).Map(word.Word.Doubt)...)
+	case deletes, deploys, operates:
+		targets = shell.Targets(effect.Other, l.Operands[used:]...)
+	}
+	if isOutgoing(e) {
+		c.checkCards(c.Args...)
+		c.checkCards(c.In.Text)
+	}
+	return c.Finding(e, effect.Describe(e)+" with "+l.Operands.Prepend(c.Name).Brief(), targets...)
+}
+
+// isOutgoing reports whether an effect sends something away.
+func isOutgoing(e effect.Effect) bool {
+	return slices.Contains([]effect.Effect{uploads, mails, messages, posts, buys}, e)
+}
+
+const dryRunFlags = "--dry-run --dryrun --dry_run -dry-run -dryrun --dryRun --dry --what-if --whatif --noop --no-act " +
+	"--simulate --validate-only"
+
+// rehearses reports whether the call only asks for help or for a dry run, in
+// one of the ways that most programs share.
+func (c *call) rehearses() bool {
+	var flags argv.Flags
+	for i, arg := range c.Args {
+		if arg.Is("--") {
+			break
+		}
+		if arg.IsFlag() && !c.Args.At(i-1).In(textFlags+" -m -b") {
+			f, _ := argv.Whole(arg)
+			flags = append(flags, f)
+		}
+	}
+	helps := flags.Surely("--help -help --generate-cli-skeleton") || c.Args.At(0).Is("help") ||
+		len(flags) == 1 && c.Args.Last().Is("-h")
+	return helps || len(c.Args) == 1 && flags.Surely("--version -version -V -v") || flags.DryRun(dryRunFlags)
+}

@@ -1,0 +1,117 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+)
+
+// shellProgram handles sh and its kin.
+func (c *call) shellProgram() {
+	args := c.Args
+	for args.At(0).HasPrefix("+") { // +x, +o NAME
+		args = args.From(1 + strings.Count(args[0].String(), "o"))
+	}
+	o := argv.ParseLeading(args, "-o -O --rcfile --init-file")
+	operands := o.Operands
+	if operands.At(0).Is("-") {
+		operands = operands[1:]
+	}
+	c.words = nil
+	switch {
+	case o.Surely("-n --help --version"):
+	case o.Has("-c --command") && c.Is("csh tcsh fish"): // their first argument is $1, not $0
+		c.Shell(c.Scope, operands.At(0), operands.From(1).Prepend(c.Name)...)
+	case o.Has("-c --command"):
+		c.Shell(c.Scope, operands.At(0), operands.From(1)...)
+	case o.Has("-s") || len(operands) == 0:
+		c.RunInput(c.Scope, operands.Prepend("sh")...)
+	default:
+		c.Path, c.Args, c.words = operands[0], operands[1:], operands
+		text, ok := c.Script(c.Path)
+		if !ok {
+			c.unreadScript()
+		} else if !c.ourScript() {
+			c.RunScript(text)
+		}
+	}
+}
+
+// localProgram examines a program named by its path, and reports whether it
+// was a shell script that could be read.
+func (c *call) localProgram() bool {
+	if c.ourScript() {
+		return true
+	}
+	text, ok := c.Script(c.Path)
+	if !ok {
+		return false
+	}
+	language, declared := interpreterOf(text)
+	if !declared && word.Like(c.Name, "*.py|*.js|*.rb|*.pl|*.ts") {
+		return false
+	}
+	if declared && !word.Among(language, "sh bash zsh dash ksh ash mksh") {
+		if _, written := c.Written(c.Path); written {
+			c.inline(language, text)
+		}
+		return false
+	}
+	c.RunScript(text)
+	return true
+}
+
+// interpreterOf returns the program that a script's first line names.
+func interpreterOf(script word.Word) (string, bool) {
+	line, ok := script.TrimPrefix("\ufeff").Before("\n").CutPrefix("#!")
+	words := line.Fields()
+	if words.At(0).Base().Is("env") {
+		words = argv.ParseLeading(words[1:], "").Operands
+	}
+	return shell.ProgramName(words.At(0)), ok
+}
+
+// unreadScript goes by the name of a script whose text is not there to read.
+func (c *call) unreadScript() {
+	if c.ourScript() {
+		return
+	}
+	script := c.as(c.Path, c.Args)
+	if script.Name == "pair.sh" && strings.HasPrefix(c.Args.At(0).Lower(), "claw") {
+		c.Exec(c.Scope, c.Args.Prepend("agentcli", "pair"))
+	}
+	if !script.unwrap() {
+		script.byTables()
+	}
+}
+
+// windowsShell finds the plainest uses of PowerShell and cmd, by the first
+// word of each command.
+func (c *call) windowsShell() {
+	if c.In.Unknown() && (len(c.Args) == 0 || c.Args.Last().Is("-")) {
+		c.RunInput(c.Scope)
+	}
+	for i, arg := range c.Args {
+		switch arg.Lower() {
+		case "-e", "-ec", "-enc", "-encodedcommand":
+			c.Found(effect.Opaque, "runs an encoded PowerShell command")
+		case "-c", "-command", "/c":
+			c.windowsCommands(c.Args[i+1:].Join(" "))
+			return
+		}
+	}
+}
+
+func (c *call) windowsCommands(text word.Word) {
+	for _, command := range text.FieldsBy(";|&{}()\n") {
+		words := command.Fields()
+		rehearses := slices.ContainsFunc(words, func(w word.Word) bool { return w.Lower() == "-whatif" })
+		if len(words) > 0 && !words[0].HasGlob() && !rehearses {
+			c.Exec(c.Scope.Anywhere(), words)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package program_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/program"
+)
+
+func TestLocalScriptsAreRead(t *testing.T) {
+	env := machine(map[string]string{
+		"scripts/clean.sh": "#!/usr/bin/env bash\nset -euo pipefail\ncd \"$(dirname \"${BASH_SOURCE[0]}\")/..\"\nrm -rf \"${1:-dist}\"\n",
+		"scripts/test.sh":  "#!/bin/sh\nPYTHON=${PYTHON:-python3}\n$PYTHON -m pytest \"$@\"\n",
+		"scripts/self.sh":  "./scripts/self.sh; git push",
+		"lib.sh":           "OUT=build\nwipe() { rm -rf $OUT; }\n",
+		"windows.sh":       "\ufeff#!/bin/sh\r\nif true; then\r\n  rm a # caf\xe9\r\nfi\r\n",
+		"tool.py":          "#!/usr/bin/env python3\nrm = 1 (\n",
+		"tool":             "\x7fELF\x00rm a",
+		"gradlew":          "#!/bin/sh\nexec \"$JAVACMD\" \"$@\"",
+		"deploy.sh":        "echo nothing yet",
+		"huge.sh":          strings.Repeat("#", effect.MaxCommand+1),
+		"reset.sql":        "-- start again\nDROP TABLE orders;",
+		"package.json":     `{"scripts": {"prebuild": "rimraf dist", "build": "tsc", "ship": "npm run build && vercel --prod", "loop": "npm run loop", "zap": "rm"}}`,
+	})
+	for command, want := range map[string]string{
+		`./scripts/clean.sh`:                      "[delete] ./dist",
+		`bash -x scripts/clean.sh photos`:         "[delete] ./photos",
+		`cd web && sh ../scripts/clean.sh`:        "[delete] ./dist",
+		`cat lib.sh - <<< wipe | sh`:              "[opaque] ",
+		`. ./lib.sh; wipe`:                        "[delete] ./build",
+		`. ./lib.sh`:                              "[] ",
+		`scripts/test.sh -q`:                      "[] ",
+		`scripts/self.sh`:                         "[git-push] ",
+		`./windows.sh`:                            "[delete] ./a",
+		`cat windows.sh | sh`:                     "[delete] ./a",
+		`cp windows.sh b && sh b`:                 "[delete] ./a",
+		`echo "; rm b" >> deploy.sh; ./deploy.sh`: "[delete] ./b",
+		`./tool.py; ./tool; ./missing.sh`:         "[] ",
+		`./gradlew test`:                          "[] ",
+		`./deploy.sh`:                             "[] ",
+		`sh huge.sh`:                              "[opaque] ",
+		`psql -f reset.sql`:                       "[delete] DROP TABLE orders",
+		`sqlite3 a.db < reset.sql`:                "[delete] DROP TABLE orders",
+		`npm run build`:                           "[delete] ./dist",
+		`yarn ship`:                               "[delete deploy] ./dist",
+		`npm run zap -- photos`:                   "[delete] ./photos",
+		`npm run loop`:                            "[] ",
+		`git nuke`:                                "[delete] /home/dev/shop",
+	} {
+		r := program.Shell(command, env)
+		if got := fmt.Sprint(r.Effects(), " ", targets(r, effect.Delete)); got != want {
+			t.Errorf("%q: got %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestTheDigestFollowsTheScriptsThatWereRead(t *testing.T) {
+	digest := func(command, script string) string {
+		return program.Shell(command, machine(map[string]string{"a.sh": ". ./b.sh", "b.sh": script})).Scripts
+	}
+	if got := digest("cat a.sh; rm b.sh", "ls"); got != "" {
+		t.Errorf("no script runs, yet the digest is %q", got)
+	}
+	first, again, edited := digest("sh a.sh", "rm a"), digest("sh a.sh", "rm a"), digest("sh a.sh", "rm b")
+	if first == "" || first != again || first == edited {
+		t.Errorf("got %q, then %q, and %q after an edit", first, again, edited)
+	}
+}
+
+func TestALinkToAProtectedFileIsProtected(t *testing.T) {
+	env := pairedEnv()
+	env.Resolve = strings.NewReplacer("/home/dev/shop/link", "/home/dev/ws", "/home/dev/shop/keys", "/home/dev/.secrets").Replace
+	for _, command := range []string{"echo x > link/AGENTS.md", "cat keys/*"} {
+		if !program.Shell(command, env).Has(effect.Tamper) {
+			t.Errorf("%q is not tamper", command)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package shell
+
+import (
+	"path"
+	"slices"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+)
+
+// This file holds the files as the command sees them: those on the disk, with
+// what its own earlier steps did to them.
+
+// fileKey names a file in the walker's records of what the command does.
+func (s Scope) fileKey(file word.Word) string {
+	return s.Place.String() + ":" + path.Clean(s.Abs(file).String())
+}
+
+// disks matches the block devices that hold file systems.
+const disks = "/dev/sd*|/dev/hd*|/dev/vd*|/dev/xvd*|/dev/nvme*|/dev/mmcblk*|/dev/disk*|/dev/rdisk*|/dev/mapper/*|/dev/md*"
+
+// Store remembers what the command puts in a file, in case it then runs it.
+func (c *Call) Store(file word.Word, data Stream) {
+	switch {
+	case file.Like(disks):
+		c.Found(effect.Delete, "overwrites the disk "+file.Brief(), Targets(effect.Other, file)...)
+	case !file.HasPrefix("/dev/"):
+		c.w.written[c.Scope.fileKey(file)] = data
+	}
+}
+
+// Written returns what the command itself has put in a file.
+func (c *Call) Written(file word.Word) (Stream, bool) {
+	data, ok := c.w.written[c.Scope.fileKey(file)]
+	return data, ok
+}
+
+// Open returns a file as a stream.
+func (c *Call) Open(file word.Word) Stream {
+	if file.In("- /dev/stdin /dev/fd/0") {
+		return c.In
+	}
+	if file.Is("/dev/null") {
+		return Stream{}
+	}
+	if data, ok := c.Written(file); ok {
+		if len(data.Files) == 0 && !file.HasPrefix("/dev/fd/") {
+			data.Files = word.List{c.Scope.Abs(file)}
+		}
+		return data
+	}
+	if !c.Scope.Local() {
+		return Stream{Text: word.FileData()}
+	}
+	return Stream{Text: word.FileData(), Files: word.List{c.Scope.Abs(file)}, Whole: true}
+}
+
+// Contents returns a stream's text, reading it if it is a local file, and
+// whether that file could be read.
+func (c *Call) Contents(in Stream) (word.Word, bool) {
+	if !in.Whole {
+		return in.Text, true
+	}
+	file := in.Files[0]
+	if c.w.env.ReadFile == nil || file.HasGap() || !c.Spend(FileCost) {
+		return word.Word{}, false
+	}
+	data, err := c.w.env.ReadFile(file.String())
+	if err != nil {
+		return word.Word{}, false
+	}
+	c.SpendText(min(len(data), effect.MaxCommand) / 4)
+	return word.Of(string(data)), true
+}
+
+// Code is Contents for text that decides the findings, so it joins the digest.
+func (c *Call) Code(in Stream) (word.Word, bool) {
+	text, ok := c.Contents(in)
+	if in.Whole && !text.Empty() {
+		c.Record(in.Files[0].String(), text.String())
+	}
+	return text, ok
+}
+
+// Exists reports whether the disk has a file or folder.
+func (c *Call) Exists(file word.Word) bool {
+	exists := c.w.env.Exists
+	return exists != nil && c.Scope.Local() && c.Spend(FileCost) && exists(c.Scope.Abs(file).String())
+}
+
+// IsDir reports whether a folder is known to be there.
+func (c *Call) IsDir(dir word.Word) bool {
+	dir = c.Scope.Abs(dir)
+	if !dir.Known() || !c.Scope.Local() {
+		return false
+	}
+	if made, ok := c.w.made[c.Scope.fileKey(dir)]; ok {
+		return made
+	}
+	return dir.In("/ /tmp") || dir.Is(c.w.env.Dir) || c.Exists(dir.Append("/."))
+}
+
+// Makes records that the command makes a folder.
+func (c *Call) Makes(dir word.Word) { c.w.made[c.Scope.fileKey(dir)] = true }
+
+// Removes records that the command deletes a file or folder, or moves it away.
+func (c *Call) Removes(file word.Word) {
+	c.Alters(file)
+	c.w.made[c.Scope.fileKey(file)] = false
+}
+
+// Links records that a path now leads to something from elsewhere.
+func (c *Call) Links(file word.Word) { c.w.linked = append(c.w.linked, c.Scope.Abs(file)) }
+
+// PathTargets describes the files that the call acts on.
+func (c *Call) PathTargets(files ...word.Word) []effect.Target {
+	targets := make([]effect.Target, len(files))
+	for i, file := range files {
+		targets[i] = c.pathTarget(file)
+	}
+	return targets
+}
+
+func (c *Call) pathTarget(file word.Word) effect.Target {
+	abs := c.Scope.Abs(file)
+	if !c.Scope.Local() {
+		return effect.Target{Kind: effect.Path, Value: c.Scope.Place.String() + ":" + file.String()}
+	}
+	if abs.StartsWithGap() && abs.HasPrefix(AnyDir().String()) {
+		return effect.Target{Kind: effect.Path, Value: file.String()}
+	}
+	c.Spend(len(c.w.linked) / 4)
+	relinked := slices.ContainsFunc(c.w.linked, func(link word.Word) bool { return overlaps(abs, link) })
+	return effect.Target{Kind: effect.Path, Value: abs.String(), Known: abs.Known() && !relinked}
+}
+
+// overlaps reports whether deleting file could reach what was put at link.
+func overlaps(file, link word.Word) bool {
+	if !link.Known() || file.Contains("..") {
+		return true
+	}
+	a, b := path.Clean(file.String()), path.Clean(link.String())
+	return relate(a, b) != unrelated || relate(b, a) != unrelated
+}
+
+// ExpandHome expands a "~/" that no shell has seen.
+func (c *Call) ExpandHome(file word.Word) word.Word {
+	if rest, ok := file.CutPrefix("~/"); ok {
+		return c.Var("HOME").Under(rest)
+	}
+	return file
+}

@@ -1,0 +1,142 @@
+package snippet
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+)
+
+// Calls yields each dotted name in the code, with the text that follows it.
+// A method of an expression starts with its dot.
+func (s Snippet) Calls(yield func(name, rest string) bool) {
+	code := strings.NewReplacer("::", ".", "->", ".", "?.", ".").Replace(s.Source)
+	for i := 0; i < len(code); i++ {
+		start := i
+		for i < len(code) && (word.IsNameByte(code[i]) || code[i] == '.' || code[i] == '$') {
+			i++
+		}
+		if i > start && !yield(code[start:i], strings.TrimLeft(code[i:], " ")) {
+			return
+		}
+	}
+}
+
+// Arguments returns the expressions that a call is given, with lists flattened.
+func Arguments(rest string) []string {
+	const longest = 2048
+	rest = strings.TrimPrefix(rest[:min(len(rest), longest)], "(")
+	var args []string
+	start, depth, lists := 0, 0, 0
+	add := func(end int) {
+		if arg := strings.TrimSpace(rest[start:end]); arg != "" {
+			args = append(args, arg)
+		}
+		start = end + 1
+	}
+	for i := range len(rest) {
+		switch ch := rest[i]; {
+		case ch == '[' && depth == 0 && strings.TrimSpace(rest[start:i]) == "":
+			lists, start = lists+1, i+1
+		case ch == ']' && depth == 0 && lists > 0:
+			lists--
+			add(i)
+		case ch == '(' || ch == '[' || ch == '{':
+			depth++
+		case depth > 0:
+			if ch == ')' || ch == ']' || ch == '}' {
+				depth--
+			}
+		case ch == ',':
+			add(i)
+		case strings.IndexByte(")}];", ch) >= 0, ch == '\n' && lists == 0 && strings.TrimSpace(rest[start:i]) != "":
+			add(i)
+			return args
+		}
+	}
+	add(len(rest))
+	return args
+}
+
+// Value works out an expression: its strings, with gaps for all else.
+func (s Snippet) Value(expr string) word.Word {
+	var b word.Builder
+	for i, piece := range strings.Split(expr, `"`) {
+		n, err := strconv.Atoi(piece)
+		code := strings.Trim(piece, " +.,")
+		if i%2 == 1 && err == nil && n >= 0 && n < len(s.Strings) {
+			b.Add(s.template(s.Strings[n]))
+		} else if code != "" && !word.Among(code, "f r b rb") {
+			b.Add(word.Unknown())
+		}
+	}
+	return b.Word()
+}
+
+// template doubts a string that the language may fill in.
+func (s Snippet) template(text word.Word) word.Word {
+	if strings.ContainsAny(text.String(), "{%") || text.Contains("$") && s.Language != "python" {
+		return text.Doubt()
+	}
+	return text
+}
+
+// Resolve replaces a variable that is assigned once by what it was assigned.
+func (s Snippet) Resolve(expr string) []string {
+	if strings.ContainsAny(expr, `"( `) {
+		return []string{expr}
+	}
+	for _, assigned := range []string{expr + " = ", expr + "="} {
+		before, after, ok := strings.Cut(s.Source, assigned)
+		once := ok && !strings.Contains(after, assigned) && !strings.Contains(after, expr+" +=")
+		if once && (before == "" || !word.IsNameByte(before[len(before)-1])) {
+			return Arguments("(" + after)
+		}
+	}
+	return []string{expr}
+}
+
+// Imported returns the real name of something that was imported under another.
+func (s Snippet) Imported(name string) string {
+	alias, _, _ := strings.Cut(name, ".")
+	if alias == "" || !word.Among(s.Language, "python node") {
+		return name
+	}
+	for _, renames := range []string{" as ", ":", ": "} {
+		before, after, ok := strings.Cut(s.Source, renames+alias)
+		if !ok || after != "" && word.IsNameByte(after[0]) {
+			continue
+		}
+		statement := strings.TrimSpace(before[strings.LastIndexAny(before, ";\n")+1:])
+		imports := renames == " as " && strings.Contains(statement, "import")
+		if imports || word.Like(statement, "const {*|let {*|var {*|const{*") {
+			return before[strings.LastIndexAny(before, " ,{")+1:] + name[len(alias):]
+		}
+	}
+	return name
+}
+
+// First works out the first of a call's arguments.
+func (s Snippet) First(rest string) word.Word {
+	for _, arg := range Arguments(rest) {
+		return s.Value(arg)
+	}
+	return word.Word{}
+}
+
+// Literals returns every string among a call's arguments.
+func (s Snippet) Literals(rest string) word.List {
+	var values word.List
+	for i, piece := range strings.Split(strings.Join(Arguments(rest), ","), `"`) {
+		if i%2 == 1 {
+			values = append(values, s.Value(`"`+piece+`"`).Likely())
+		}
+	}
+	return values
+}
+
+// Printed returns the first thing that an awk program prints.
+func (s Snippet) Printed() word.Word {
+	_, rest, _ := strings.Cut(s.Source, "print")
+	return s.First(strings.TrimLeft(rest, "f "))
+}
