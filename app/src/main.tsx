@@ -5,6 +5,7 @@ import "./ui/status.css";
 import "./shell/shell.css";
 import { render } from "preact";
 import { installFeatures } from "./features/list.ts";
+import { watchChannels } from "./notifications/subscription.ts";
 import { takeSetupLink } from "./onboarding/link.ts";
 import { App, CannotStart, firstQueries } from "./shell/App.tsx";
 import { showWhatWaits, watchFilePickers } from "./shell/attention.ts";
@@ -31,6 +32,7 @@ if (reason) {
   watchTyping();
   watchFilePickers();
   watchPresence();
+  watchChannels();
   // The list of requests opens at its top, or at the card that was notified.
   if (!matchPath("/", place.value)) showWhatWaits();
   void openWith(firstQueries, () => render(<App />, root));

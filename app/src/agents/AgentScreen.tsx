@@ -1,10 +1,9 @@
 import { useState } from "preact/hooks";
 import type { RouteProps } from "../features/feature.ts";
 import { features } from "../features/list.ts";
-import { confirmOwner } from "../features/owner.ts";
 import { deleteChannel } from "../protocol/relay.ts";
 import { setAllowPlain } from "../requests/plain.ts";
-import { getAgent, updateAgent } from "../storage/agents.ts";
+import { getAgent } from "../storage/agents.ts";
 import { write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
 import {
@@ -26,8 +25,9 @@ import {
   Toggle,
   useLive,
 } from "../ui/index.ts";
-import { forget } from "./lifecycle.ts";
-import { cleanName, MAX_NAME } from "./name.ts";
+import { CarryOnOffer, CarryOnRow } from "./CarryOn.tsx";
+import { forget, rename } from "./lifecycle.ts";
+import { MAX_NAME } from "./name.ts";
 
 export function AgentScreen({ params: { id = "" } }: RouteProps) {
   const live = useLive((tx) => getAgent(tx, id), [id]);
@@ -43,18 +43,16 @@ export function AgentScreen({ params: { id = "" } }: RouteProps) {
 }
 
 function Details({ agent }: { agent: Agent }) {
-  async function allowPlain(allow: boolean) {
-    if (allow && !(await confirmOwner("Allow unencrypted requests"))) return;
-    await write((tx) => setAllowPlain(tx, agent, allow));
-  }
+  const allowPlain = (allow: boolean) => write((tx) => setAllowPlain(tx, agent, allow));
   return (
     <>
       {agent.state === "revoked" && (
         <Banner tone="bad" title="Disconnected">
           This pairing has ended, so no request can reach you and your rules may not be enforced. Pair the
-          agent again, then remove this entry.
+          agent again, and it can carry on from here.
         </Banner>
       )}
+      <CarryOnOffer agent={agent} />
       {features.map(({ agentSection }) => agentSection && <Slot load={agentSection} props={{ agent }} />)}
       <Group>
         <Row title="History" to={`/history?agent=${encodeURIComponent(agent.id)}`} />
@@ -67,6 +65,7 @@ function Details({ agent }: { agent: Agent }) {
         />
         <Row title="Paired" value={formatDateTime(agent.pairedAt ?? agent.createdAt)} />
         <Row title="Relay" value={new URL(agent.relay).host} />
+        <CarryOnRow agent={agent} />
       </Group>
       <Group footer="For scripts that ask with curl. Whoever controls the relay can read, forge and answer these.">
         <Toggle label="Unencrypted requests" checked={agent.allowPlain === true} onChange={allowPlain} />
@@ -81,9 +80,7 @@ function Details({ agent }: { agent: Agent }) {
 function Rename({ agent, done }: { agent: Agent; done(): void }) {
   const [typed, setTyped] = useState(agent.name);
   async function save() {
-    const name = cleanName(typed);
-    if (!name) throw new Error("Give the agent a name.");
-    await write((tx) => updateAgent(tx, agent.id, { name }));
+    await write((tx) => rename(tx, agent.id, typed));
     done();
   }
   return (
@@ -96,18 +93,26 @@ function Rename({ agent, done }: { agent: Agent; done(): void }) {
   );
 }
 
+function afterRemoval({ state, unpaired }: Agent): string {
+  if (unpaired) return "It has unpaired, so nothing from this phone is enforced on it.";
+  if (state === "revoked") return "Its pairing has ended, and this phone cannot tell what is enforced on it.";
+  return "It can no longer ask you, so whatever its rules restrict stays blocked until it is paired again or unpaired.";
+}
+
 async function remove(agent: Agent) {
-  const text = "It can no longer ask you, so whatever its rules restrict stays blocked. Its history is kept.";
+  const text = `${afterRemoval(agent)} Its history is kept, and so are its rules.`;
   if (!(await confirm({ title: `Remove ${agent.name}?`, text, action: "Remove", danger: true }))) return;
   try {
     await deleteChannel(agent);
   } catch (error) {
-    const anyway = await confirm({
-      title: "The relay was not told",
-      text: `${errorText(error)} If you remove the agent anyway, its requests go unanswered.`,
-      action: "Remove anyway",
-      danger: true,
-    });
+    const anyway =
+      agent.state !== "paired" ||
+      (await confirm({
+        title: "The relay was not told",
+        text: `${errorText(error)} If you remove the agent anyway, its requests go unanswered.`,
+        action: "Remove anyway",
+        danger: true,
+      }));
     if (!anyway) return;
   }
   await write((tx) => forget(tx, agent.id));

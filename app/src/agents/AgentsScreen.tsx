@@ -14,6 +14,7 @@ import {
   Slot,
   useLive,
 } from "../ui/index.ts";
+import { FormerAgents } from "./FormerAgents.tsx";
 
 export function AgentsScreen() {
   return (
@@ -42,6 +43,7 @@ export function AgentsScreen() {
           )
         }
       </Loaded>
+      <FormerAgents />
     </Screen>
   );
 }

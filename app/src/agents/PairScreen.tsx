@@ -1,12 +1,13 @@
 import "./pair.css";
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { registerDevice } from "../notifications/subscription.ts";
-import { deleteChannel } from "../protocol/relay.ts";
+import { deleteChannel, isUnauthorized } from "../protocol/relay.ts";
 import { relaySetup } from "../settings/relay.ts";
 import { getAgent, isConnected } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
 import {
+  ask,
   attempt,
   Button,
   Command,
@@ -16,18 +17,31 @@ import {
   formatClock,
   Group,
   navigate,
+  Prose,
   Screen,
   Spinner,
   useLive,
   useNow,
 } from "../ui/index.ts";
+import { AgentSetup } from "./AgentSetup.tsx";
+import { CarryOnOffer } from "./CarryOn.tsx";
 import { forget } from "./lifecycle.ts";
 import { codeExpiresAt, failPairing, startPairing } from "./pairing.ts";
 
 export function PairScreen() {
+  const help = (
+    <Button kind="plain" small onClick={() => ask("Set up the agent", () => <AgentSetup />)}>
+      The agent has no agentcli yet
+    </Button>
+  );
   return (
     <Screen title="Pair agent" back="/agents">
-      <Pairing doneLabel="Done" onDone={() => navigate("/", { replace: true })} />
+      <Pairing
+        help={help}
+        doneLabel="Done"
+        onDone={() => navigate("/", { replace: true })}
+        onReconnect={() => navigate("/settings/relay")}
+      />
     </Screen>
   );
 }
@@ -39,7 +53,9 @@ async function currentPairing(fresh: boolean): Promise<Agent> {
   );
   if (!setup) throw new Error("Connect a relay in Settings first.");
   const unfinished = agents.filter((agent) => agent.pairedAt === undefined);
-  const open = unfinished.find((agent) => isConnected(agent) && codeExpiresAt(agent) > Date.now());
+  const open = unfinished.find(
+    (agent) => agent.relay === setup.relay && isConnected(agent) && codeExpiresAt(agent) > Date.now(),
+  );
   if (open && !fresh) return open;
   // One that is confirming may be paired on the agent's side, with its first message still on the way.
   for (const agent of unfinished.filter((each) => each.state !== "confirming" || each === open)) {
@@ -52,44 +68,59 @@ async function currentPairing(fresh: boolean): Promise<Agent> {
 interface PairingProps {
   /** The id of an agent to show, in place of starting a pairing. */
   resume?: string;
+  /** Shown below the code. */
+  help?: ComponentChildren;
   doneLabel: string;
   onDone(): unknown;
+  /** Leads to where a setup string is entered. */
+  onReconnect(): unknown;
 }
 
 /** Shows a code, and follows the pairing to its end. */
-export function Pairing({ resume = "", doneLabel, onDone }: PairingProps) {
+export function Pairing({ resume = "", doneLabel, onDone, onReconnect, help }: PairingProps) {
   const [id, setId] = useState(resume);
-  const [error, setError] = useState("");
+  const [error, setError] = useState<unknown>();
   const live = useLive((tx) => getAgent(tx, id), [id]);
   const agent = live.value;
 
   async function begin(fresh: boolean) {
     try {
       setId((await currentPairing(fresh)).id);
-      setError("");
+      setError(undefined);
     } catch (failure) {
-      setError(errorText(failure));
+      setError(failure);
     }
   }
   useEffect(() => void (resume || begin(false)), []);
   const paired = agent?.state === "paired";
-  useEffect(() => void (paired && attempt(registerDevice)), [paired]);
 
   const again = (
     <Button kind={agent?.state === "confirming" ? "plain" : "primary"} onClick={() => begin(true)}>
       Get a new code
     </Button>
   );
-  const problem = live.state === "failed" ? errorText(live.error) : error;
+  const problem = live.state === "failed" ? live.error : error;
+  if (isUnauthorized(problem)) {
+    const connect = (
+      <Button kind="primary" onClick={onReconnect}>
+        Enter the setup string
+      </Button>
+    );
+    return (
+      <Empty icon="key" tone="warn" title="The relay has a new key" action={connect}>
+        It no longer takes the one on this phone. Open the relay’s new link, or enter its new setup string.
+      </Empty>
+    );
+  }
   if (problem) {
     return (
       <Empty icon="offline" tone="warn" title="No code yet" action={again}>
-        {problem}
+        {errorText(problem)}
       </Empty>
     );
   }
   if (!agent) return <Spinner label="Getting a code…" />;
-  if (agent.offer) return <Code agent={agent} code={agent.offer.code} />;
+  if (agent.offer) return <Code agent={agent} code={agent.offer.code} help={help} />;
   if (agent.state === "confirming") {
     return (
       <>
@@ -104,6 +135,7 @@ export function Pairing({ resume = "", doneLabel, onDone }: PairingProps) {
         <Empty icon="check" tone="good" title={`Paired with ${agent.name}`}>
           Only this phone can answer its requests. The relay can’t read or forge them.
         </Empty>
+        <CarryOnOffer agent={agent} />
         <Footer>
           <Button kind="primary" onClick={onDone}>
             {doneLabel}
@@ -123,14 +155,17 @@ export function Pairing({ resume = "", doneLabel, onDone }: PairingProps) {
   );
 }
 
-function Code({ agent, code }: { agent: Agent; code: string }) {
+const CODE_ADVICE =
+  "Keep the code to yourself: whoever uses it first is paired. If the agent was paired before, add `--force`.";
+
+function Code({ agent, code, help }: { agent: Agent; code: string; help: ComponentChildren }) {
   const left = codeExpiresAt(agent) - useNow();
   const over = left <= 0;
   useEffect(() => void (over && attempt(() => failPairing(agent, "expired"))), [over]);
   return (
     <>
       <p class="muted">Run this command on the agent’s computer, then come back here.</p>
-      <Group padded footer="Keep the code to yourself: whoever uses it first is paired.">
+      <Group padded footer={<Prose text={CODE_ADVICE} />}>
         <p class="pair-code">{code}</p>
         <Command kind="primary" text={`agentcli pair ${code} --relay ${agent.relay}`} />
       </Group>
@@ -138,6 +173,7 @@ function Code({ agent, code }: { agent: Agent; code: string }) {
         <Spinner label="Waiting for the agent" />
         <p class="footnote">The code works for another {formatClock(left)}</p>
       </div>
+      {help}
     </>
   );
 }

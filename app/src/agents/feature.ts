@@ -1,4 +1,5 @@
 import type { Feature } from "../features/feature.ts";
+import { updateAgent } from "../storage/agents.ts";
 import { write } from "../storage/db.ts";
 import { forgetAbandoned, markRevoked } from "./lifecycle.ts";
 
@@ -10,10 +11,12 @@ export const agents: Feature = {
       async (tx) => {
         const body = "It dropped this pairing, so your rules are no longer enforced on it.";
         await markRevoked(tx, agent.id, body);
+        await updateAgent(tx, agent.id, { unpaired: true });
         return { title: `${agent.name} was unpaired`, body, path: `/agents/${encodeURIComponent(agent.id)}` };
       },
   },
   onResume: () => write(forgetAbandoned),
+  banner: async () => (await import("./CarryOn.tsx")).CarryOnBanners,
   routes: {
     "/agents": async () => (await import("./AgentsScreen.tsx")).AgentsScreen,
     "/agents/pair": async () => (await import("./PairScreen.tsx")).PairScreen,

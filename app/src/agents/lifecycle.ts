@@ -6,7 +6,8 @@ import { withdrawAll } from "../requests/store.ts";
 import { getAgent, isConnected, listAgents, updateAgent } from "../storage/agents.ts";
 import { startingWith, type Tx } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
-import { cleanName, DEFAULT_NAME } from "./name.ts";
+import { cleanName, DEFAULT_NAME, distinctName, lookOf } from "./name.ts";
+import { lastingRecords, profileOf, putFormer } from "./profile.ts";
 
 const HELLO_LIFE_MS = 7 * 24 * 3600 * 1000;
 
@@ -16,7 +17,8 @@ export async function markHeard(tx: Tx, { agent: { id }, message }: Incoming) {
   if (!agent) return;
   if (message.type === "agent_hello") {
     agent.version = text(message.version).slice(0, 64);
-    if (agent.name === DEFAULT_NAME) agent.name = await unusedName(tx, cleanName(text(message.name)));
+    agent.host ??= cleanName(text(message.name));
+    if (agent.name === DEFAULT_NAME) agent.name = await unusedName(tx, agent.host || "Agent", id);
   }
   const completes = agent.state === "confirming";
   if (completes) Object.assign(agent, { state: "paired", pairedAt: Date.now() });
@@ -26,13 +28,19 @@ export async function markHeard(tx: Tx, { agent: { id }, message }: Incoming) {
   for (const feature of features) await feature.onPaired?.(tx, agent);
 }
 
+const otherNames = async (tx: Tx, id: string) =>
+  (await listAgents(tx)).filter((agent) => agent.id !== id).map(({ name }) => name);
+
 /** An agent suggests its own name, and must not be able to pass for another. */
-async function unusedName(tx: Tx, wanted: string): Promise<string> {
-  const taken = new Set((await listAgents(tx)).map((agent) => agent.name));
-  const base = wanted || "Agent";
-  let name = base;
-  for (let n = 2; taken.has(name); n++) name = `${base} ${n}`;
-  return name;
+export const unusedName = async (tx: Tx, wanted: string, id: string) =>
+  distinctName(wanted, await otherNames(tx, id));
+
+export async function rename(tx: Tx, id: string, typed: string) {
+  const name = cleanName(typed);
+  if (!name) throw new Error("Give the agent a name.");
+  const twin = (await otherNames(tx, id)).find((other) => lookOf(other) === lookOf(name));
+  if (twin) throw new Error(`That looks like your agent “${twin}”. Choose a name that you can tell from it.`);
+  await updateAgent(tx, id, { name });
 }
 
 /** Notes that a pairing has ended. `detail` tells the log why. */
@@ -52,17 +60,26 @@ export async function markRevoked(tx: Tx, id: string, detail: string) {
   });
 }
 
-/** Removes an agent and all that is stored about it, except the log. */
+/** Removes an agent from the list. Its profile and its history stay, for a later pairing to carry on. */
 export async function forget(tx: Tx, id: string) {
   const agent = await getAgent(tx, id);
   if (!agent) return;
-  if (agent.pairedAt !== undefined) {
-    for (const feature of features) await feature.onRemoved?.(tx, agent);
-    await withdrawAll(tx, id, "The agent was removed.");
+  const finished = agent.pairedAt !== undefined;
+  if (finished) await putFormer(tx, await profileOf(tx, agent));
+  await dropPairing(tx, id, "The agent was removed.");
+  if (finished)
     await appendLog(tx, agent, { kind: "agent", outcome: "removed", title: `Removed ${agent.name}` });
-  }
-  for (const store of [tx.objectStore("outbox"), tx.objectStore("records")]) {
-    for await (const cursor of store.index("agent").iterate(id)) await cursor.delete();
+}
+
+/** Drops a pairing, and all that belongs to it alone. `why` goes into the log for each request that waited. */
+export async function dropPairing(tx: Tx, id: string, why: string) {
+  const agent = await getAgent(tx, id);
+  if (agent?.pairedAt !== undefined) for (const feature of features) await feature.onRemoved?.(tx, agent);
+  await withdrawAll(tx, id, why);
+  for await (const cursor of tx.objectStore("outbox").index("agent").iterate(id)) await cursor.delete();
+  const lasting = lastingRecords();
+  for await (const cursor of tx.objectStore("records").index("agent").iterate(id)) {
+    if (!lasting.includes(cursor.value.feature)) await cursor.delete();
   }
   await tx.objectStore("requests").delete(startingWith(id));
   await tx.objectStore("seen").delete(startingWith(id));

@@ -1,4 +1,6 @@
 import { useState } from "preact/hooks";
+import { listFormer } from "../agents/profile.ts";
+import { read } from "../storage/db.ts";
 import {
   Banner,
   Button,
@@ -7,44 +9,82 @@ import {
   Field,
   FilePicker,
   Form,
-  formatDateTime,
+  formatList,
   Group,
-  Prose,
   Row,
+  useLive,
 } from "../ui/index.ts";
+import { listItems } from "../vault/store.ts";
 import { unlock } from "../vault/unlock.tsx";
-import { type Contents, readContents, restore } from "./contents.ts";
+import { readContents } from "./contents.ts";
 import { openBackup, readBackup, type Sealed } from "./file.ts";
+import { planAgents, planItems } from "./plan.ts";
+import { type Opened, Review } from "./Review.tsx";
 
-/** Picks a file, opens it, and restores it only after showing what it holds. */
-export function Restore() {
-  const [file, setFile] = useState<Sealed>();
-  const [contents, setContents] = useState<Contents>();
-  const [done, setDone] = useState(false);
-  if (done) {
-    const pair = (
-      <Button kind="primary" to="/agents/pair">
-        Pair agent
-      </Button>
-    );
-    return (
-      <Empty tone="good" icon="check" title="The backup is restored" action={pair}>
-        <Prose text="Now pair each agent again, adding `--force` to the command. One with the same name gets its rules back." />
-      </Empty>
-    );
-  }
-  if (contents) return <Review contents={contents} onDone={() => setDone(true)} />;
-  return file ? <Open file={file} onOpen={setContents} /> : <Pick onPick={setFile} />;
+interface Picked {
+  name: string;
+  sealed: Sealed;
 }
 
-function Pick({ onPick }: { onPick(file: Sealed): void }) {
+/** Picks a file, opens it, and restores it only after showing what that will do. `onContinue` is the first run's. */
+export function Restore({ onContinue }: { onContinue?(): void }) {
+  const [file, setFile] = useState<Picked>();
+  const [opened, setOpened] = useState<Opened>();
+  const [done, setDone] = useState(false);
+  if (done) return <Done onContinue={onContinue} />;
+  if (!file) return <Pick onPick={setFile} />;
+  function pickAnother() {
+    setOpened(undefined);
+    setFile(undefined);
+  }
+  return (
+    <>
+      <Group>
+        <Row icon="file" title={file.name} />
+        <Row tone="accent" title="Choose another file" onClick={pickAnother} />
+      </Group>
+      {opened ? (
+        <Review opened={opened} onDone={() => setDone(true)} />
+      ) : (
+        <Open file={file.sealed} onOpen={setOpened} />
+      )}
+    </>
+  );
+}
+
+function Done({ onContinue }: { onContinue?(): void }) {
+  const waiting = useLive(listFormer).value?.map(({ name }) => name) ?? [];
+  const pair = waiting.length > 0 && (
+    <Button kind="primary" to="/agents/pair">
+      Pair agent
+    </Button>
+  );
+  const action = onContinue ? (
+    <Button kind="primary" onClick={onContinue}>
+      Continue
+    </Button>
+  ) : (
+    pair
+  );
+  return (
+    <Empty tone="good" icon="check" title="The backup is restored" action={action}>
+      {waiting.length > 0 &&
+        `Not paired yet: ${formatList(waiting)}. Pair each again, and you are offered its rules, name and history.`}
+    </Empty>
+  );
+}
+
+function Pick({ onPick }: { onPick(file: Picked): void }) {
   const [problem, setProblem] = useState("");
   const pick = (file: File) =>
-    readBackup(file).then(onPick, (error: unknown) => setProblem(errorText(error)));
+    readBackup(file).then(
+      (sealed) => onPick({ name: file.name, sealed }),
+      (error: unknown) => setProblem(errorText(error)),
+    );
   return (
     <>
       <Empty icon="archive" title="Restore from a file">
-        A backup’s rules, vault and history are added to what is on this phone.
+        You see what it will do before anything changes.
       </Empty>
       <FilePicker kind="primary" label="Choose a backup file" onPick={pick} />
       {problem && <Banner tone="bad" title={problem} />}
@@ -52,10 +92,18 @@ function Pick({ onPick }: { onPick(file: Sealed): void }) {
   );
 }
 
-function Open({ file, onOpen }: { file: Sealed; onOpen(contents: Contents): void }) {
+function Open({ file, onOpen }: { file: Sealed; onOpen(opened: Opened): void }) {
   const [passphrase, setPassphrase] = useState("");
+  async function open() {
+    const contents = readContents(await openBackup(file, passphrase));
+    const compares = contents.vault.length > 0 && (await read(listItems)).length > 0;
+    const key = compares ? await unlock("To compare it with the backup.") : undefined;
+    if (compares && !key) return;
+    const agents = await read((tx) => planAgents(tx, contents.agents));
+    onOpen({ contents, agents, items: await planItems(contents.vault, key), key });
+  }
   return (
-    <Form onSubmit={async () => onOpen(readContents(await openBackup(file, passphrase)))}>
+    <Form onSubmit={open}>
       <Group>
         <Field
           label="Backup passphrase"
@@ -67,28 +115,6 @@ function Open({ file, onOpen }: { file: Sealed; onOpen(contents: Contents): void
       </Group>
       <Button kind="primary" submit>
         Open backup
-      </Button>
-    </Form>
-  );
-}
-
-function Review({ contents, onDone }: { contents: Contents; onDone(): void }) {
-  async function apply() {
-    const hasItems = contents.vault.length > 0;
-    const key = hasItems ? await unlock("Restore your vault") : undefined;
-    if (hasItems && !key) return;
-    await restore(contents, key);
-    onDone();
-  }
-  return (
-    <Form onSubmit={apply}>
-      <Group title={`Made ${formatDateTime(contents.createdAt)}`}>
-        <Row title="Rules" value={contents.directives.flatMap((set) => set.directives).length} />
-        <Row title="Vault items" value={contents.vault.length} />
-        <Row title="History entries" value={contents.log.length.toLocaleString()} />
-      </Group>
-      <Button kind="primary" submit>
-        Restore this backup
       </Button>
     </Form>
   );

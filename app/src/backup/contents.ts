@@ -1,52 +1,64 @@
-// What a backup holds, and how it joins what is already on the phone.
+// What a backup holds. No pairing is among it: the keys that sign cannot leave the phone.
+import { cleanName } from "../agents/name.ts";
+import { identify, listProfiles, type Profile } from "../agents/profile.ts";
+import { readSettings } from "../agents/settings.ts";
 import { search } from "../history/search.ts";
 import { type Fields, fields, list, number, text } from "../protocol/json.ts";
-import {
-  type DirectiveSet,
-  exportDirectives,
-  parseDirectiveSets,
-  restoreDirectives,
-} from "../rules/saved.ts";
-import { read, type Tx, write } from "../storage/db.ts";
-import { appendLog } from "../storage/log.ts";
-import type { LogEntry } from "../storage/schema.ts";
-import { exportItems, type Item, prepareRestore, readItems } from "../vault/store.ts";
+import { RESULTS } from "../requests/outcome.ts";
+import { read } from "../storage/db.ts";
+import type { LogEntry, Result } from "../storage/schema.ts";
+import type { VaultKey } from "../vault/key.ts";
+import { exportItems, type Item, readItems } from "../vault/store.ts";
 
-type VaultKey = Parameters<typeof exportItems>[0];
-
-/** No pairing is among it: the keys that sign cannot leave the phone. */
 export interface Contents {
   createdAt: number;
-  directives: DirectiveSet[];
+  agents: Profile[];
   vault: Item[];
   /** Oldest first. */
   log: LogEntry[];
 }
 
-/** The key is needed only if the vault has items. */
+/** Without a key it leaves the vault out. */
 export async function gather(key: VaultKey | undefined, withLog: boolean): Promise<Contents> {
   return {
     createdAt: Date.now(),
-    directives: await read(exportDirectives),
+    agents: await read(listProfiles),
     vault: key ? await exportItems(key) : [],
     log: withLog ? (await search({}, Infinity)).toReversed().map(readEntry) : [],
   };
 }
 
 export function readContents(json: Fields): Contents {
+  const log = list(json.log).map(readEntry);
+  // Version 1 has `directives`: sets of rules, each under its agent's name.
+  const agents = json.agents ?? json.directives;
+  if (!Array.isArray(agents)) throw new Error("The rules are missing.");
   return {
     createdAt: number(json.createdAt),
-    directives: parseDirectiveSets(json.directives),
+    agents: agents.map((agent) => readProfile(fields(agent), log)),
     vault: readItems(json.vault),
-    log: list(json.log).map(readEntry),
+    log,
   };
 }
 
-/** Leaves out the entry's key, and gives its fields one order. */
+function readProfile(json: Fields, log: LogEntry[]): Profile {
+  const name = cleanName(text(json.name)).trim();
+  if (!name) throw new Error("A set of rules has no name.");
+  const id = text(json.id);
+  const who = id
+    ? { id, formerIds: list(json.formerIds).map(text), name, host: text(json.host) }
+    : identify(name, log);
+  return { ...who, ...readSettings(json) };
+}
+
+const readTime = (json: unknown) => new Date(number(json)).getTime() || 0;
+
+/** Leaves out the entry's key. */
 function readEntry(json: unknown): LogEntry {
   const entry = fields(json);
+  const settledAt = readTime(entry.settledAt);
   return {
-    time: new Date(number(entry.time)).getTime() || 0,
+    time: readTime(entry.time),
     kind: text(entry.kind),
     outcome: text(entry.outcome),
     agentId: text(entry.agentId),
@@ -55,29 +67,7 @@ function readEntry(json: unknown): LogEntry {
     title: text(entry.title),
     detail: text(entry.detail),
     ...(text(entry.requestId) && { requestId: text(entry.requestId) }),
+    ...(Object.hasOwn(RESULTS, text(entry.result)) && { result: entry.result as Result }),
+    ...(settledAt !== 0 && { settledAt }),
   };
-}
-
-/** Adds all of a backup, or none of it. The key is needed only if it has vault items. */
-export async function restore(contents: Contents, key: VaultKey | undefined) {
-  const restoreVault = contents.vault.length > 0 ? await prepareRestore(key!, contents.vault) : undefined;
-  await write(async (tx) => {
-    await mergeLog(tx, contents.log);
-    await restoreDirectives(tx, contents.directives);
-    await restoreVault?.(tx);
-    await appendLog(tx, undefined, { kind: "backup", outcome: "restored", title: "Restored a backup" });
-  });
-}
-
-/** The log is read in the order of its keys, so older entries go in by writing it anew. */
-async function mergeLog(tx: Tx, restored: LogEntry[]) {
-  const log = tx.objectStore("log");
-  const present = (await log.getAll()).map(readEntry);
-  const known = new Set(present.map((entry) => JSON.stringify(entry)));
-  const missing = restored.filter((entry) => !known.has(JSON.stringify(entry)));
-  if (missing.length === 0) return;
-  await log.clear();
-  await Promise.all(
-    [...missing, ...present].toSorted((a, b) => a.time - b.time).map((entry) => log.add(entry)),
-  );
 }

@@ -4,7 +4,8 @@ import { type Fields, fields, number, text } from "../protocol/json.ts";
 import { newStretch, readStretch, type Stretch, stretch } from "../vault/passphrase.ts";
 
 const FORMAT = "agent-constitution-backup";
-const VERSION = 1;
+/** Version 2 holds rules and switches that the first release would drop without a word. */
+const VERSION = 2;
 
 /** 100,000 log entries take about 3 MB, and 30 MB unpacked. */
 export const MAX_FILE = 64 << 20;
@@ -12,18 +13,20 @@ export const MAX_UNPACKED = 256 << 20;
 
 /** A backup that is whole, and not yet opened. */
 export interface Sealed {
+  version: number;
   stretch: Stretch;
   nonce: string;
   sealed: string;
 }
 
 /** Not a secret: it tells a damaged file from a wrong passphrase, which the cipher cannot. */
-async function checksum({ stretch: { kdf, N, r, p, salt }, nonce, sealed }: Sealed) {
-  return toBase64(await sha256(utf8([kdf, N, r, p, salt, nonce, sealed].join("\n"))));
+async function checksum({ version, stretch: { kdf, N, r, p, salt }, nonce, sealed }: Sealed) {
+  const parts = [kdf, N, r, p, salt, nonce, sealed, ...(version > 1 ? [version] : [])];
+  return toBase64(await sha256(utf8(parts.join("\n"))));
 }
 
 async function cipher(passphrase: string, file: Omit<Sealed, "sealed">) {
-  const secret = await hkdf(await stretch(passphrase, file.stretch), `${FORMAT}/${VERSION}`);
+  const secret = await hkdf(await stretch(passphrase, file.stretch), `${FORMAT}/${file.version}`);
   const key = await crypto.subtle.importKey("raw", secret, "AES-GCM", false, ["encrypt", "decrypt"]);
   return [{ name: "AES-GCM", iv: fromBase64(file.nonce) }, key] as const;
 }
@@ -31,10 +34,10 @@ async function cipher(passphrase: string, file: Omit<Sealed, "sealed">) {
 export async function sealBackup(contents: object, passphrase: string): Promise<Blob> {
   const json = new Blob([JSON.stringify(contents)]);
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
-  const head = { stretch: newStretch(), nonce: toBase64(randomBytes(12)) };
+  const head = { version: VERSION, stretch: newStretch(), nonce: toBase64(randomBytes(12)) };
   const sealed = new Uint8Array(await crypto.subtle.encrypt(...(await cipher(passphrase, head)), packed));
   const file = { ...head, sealed: toBase64(sealed) };
-  const whole = { format: FORMAT, version: VERSION, checksum: await checksum(file), ...file };
+  const whole = { format: FORMAT, ...file, checksum: await checksum(file) };
   const blob = new Blob([JSON.stringify(whole), "\n"], { type: "application/json" });
   if (json.size > MAX_UNPACKED || blob.size > MAX_FILE) {
     throw new Error("The history is too large for a backup. Export it from History, and back up without it.");
@@ -53,6 +56,11 @@ const foreign = () =>
 export async function readBackup(blob: Blob): Promise<Sealed> {
   if (blob.size > MAX_FILE) throw new Error(`This file is over ${MAX_FILE >> 20} MB, which no backup is.`);
   const source = await blob.text();
+  if (source.trim() === "") {
+    throw new Error(
+      "This file is empty. If it is in a cloud folder, download it first, or pick another copy.",
+    );
+  }
   let whole: Fields;
   try {
     whole = fields(JSON.parse(source));
@@ -64,11 +72,12 @@ export async function readBackup(blob: Blob): Promise<Sealed> {
     throw new Error("A newer version of the app made this backup. Nothing was changed. Update the app.");
   }
   const file = {
+    version: number(whole.version),
     stretch: fields(whole.stretch) as Fields & Stretch,
     nonce: text(whole.nonce),
     sealed: text(whole.sealed),
   };
-  if (whole.version !== VERSION || whole.checksum !== (await checksum(file))) throw damaged();
+  if (![1, VERSION].includes(file.version) || whole.checksum !== (await checksum(file))) throw damaged();
   return { ...file, stretch: readStretch(file.stretch) };
 }
 

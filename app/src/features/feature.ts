@@ -66,8 +66,10 @@ export interface Feature {
   handlers?: Record<string, Handler>;
   /** Runs in the transaction that marks an agent as paired. */
   onPaired?(tx: Tx, agent: Agent): Promise<void>;
-  /** Runs in the transaction that removes an agent, before its records go. */
+  /** Runs in the transaction that drops a pairing, before its records go. */
   onRemoved?(tx: Tx, agent: Agent): Promise<void>;
+  /** The names of the records that stay when an agent is removed, for a later pairing that carries it on. */
+  lasting?: string[];
   /** Runs in the transaction that stores a new encrypted request for approval, if it still waits. */
   onRequest?(tx: Tx, request: StoredRequest<Check>): Promise<void>;
   /** Runs in the page, a moment after it opens or comes back on screen. */
@@ -84,7 +86,7 @@ export interface Feature {
   banner?: Lazy;
   agentBadge?: Lazy<{ agent: Agent }>;
   agentSection?: Lazy<{ agent: Agent }>;
-  settingsRow?: { path: string; label: string; icon: IconName };
+  settingsRow?: { path: string; label: string; icon: IconName; note?: Lazy };
   /** A whole screen of the first run, before pairing. */
   firstRunStep?: Lazy<{ next(): void }>;
 }

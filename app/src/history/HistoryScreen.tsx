@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import type { RouteProps } from "../features/feature.ts";
 import type { LogEntry } from "../storage/schema.ts";
-import { saveFile } from "../ui/download.ts";
 import { excerpt } from "../ui/hidden.ts";
 import {
   ask,
@@ -16,6 +15,7 @@ import {
   Spinner,
   useLive,
 } from "../ui/index.ts";
+import { saveFile } from "../ui/save.tsx";
 import { EntryRow } from "./EntryRow.tsx";
 import { toCsv, toJson } from "./export.ts";
 import { type Filter, listChoices, search } from "./search.ts";
@@ -130,8 +130,8 @@ function Days({ entries }: { entries: LogEntry[] }) {
 function offerExport(filter: Filter, narrowed: boolean) {
   return ask("Export the history", (done) => {
     const save = (extension: string, encode: (entries: LogEntry[]) => Blob) => async () => {
-      saveFile("agent-constitution-history", extension, encode(await search(filter, Infinity)));
-      done();
+      const file = encode(await search(filter, Infinity));
+      if (await saveFile("agent-constitution-history", extension, file)) done();
     };
     return (
       <div class="stack">

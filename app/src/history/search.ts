@@ -1,4 +1,5 @@
 // Finds entries in the audit log, newest first, without loading all of it.
+import { listFormer } from "../agents/profile.ts";
 import { capitalized, outcomeLabel, RESULTS } from "../requests/outcome.ts";
 import { listAgents } from "../storage/agents.ts";
 import { read, type ReadTx } from "../storage/db.ts";
@@ -86,8 +87,12 @@ export interface Choice {
 /** Lists what the log can be filtered by. */
 export async function listChoices(tx: ReadTx): Promise<Record<Facet | "result", Choice[]>> {
   const agents = await listAgents(tx);
-  const agentLabel = (entry: LogEntry) =>
-    agents.find(({ id }) => id === entry.agentId)?.name ?? `${entry.agentName} (removed)`;
+  const former = await listFormer(tx);
+  function agentLabel({ agentId, agentName }: LogEntry) {
+    const formerName = former.find(({ id }) => id === agentId)?.name;
+    const gone = formerName ? `${formerName} (not paired)` : `${agentName} (removed)`;
+    return agents.find(({ id }) => id === agentId)?.name ?? gone;
+  }
   return {
     agent: await distinct(tx, "agent", (_, entry) => agentLabel(entry)),
     directive: await distinct(tx, "directive", (title) => title),

@@ -9,7 +9,7 @@ import { flush } from "./outbox.ts";
 const FETCH_MS = 6000;
 
 /** Empties each agent's mailbox and outbox, as far as time and the network allow, and returns what there is to tell. */
-export async function receiveAll(): Promise<Notice[]> {
+export async function receiveAll(): Promise<{ notices: Notice[]; complete: boolean }> {
   const agents = (await read((tx) => tx.objectStore("agents").getAll())).filter(isConnected);
   const deadline = AbortSignal.timeout(FETCH_MS);
   const notices: Notice[] = [];
@@ -21,9 +21,9 @@ export async function receiveAll(): Promise<Notice[]> {
     }
     await flush(agent.id);
   });
-  await Promise.race([
-    Promise.allSettled(fetched),
-    new Promise((resolve) => deadline.addEventListener("abort", resolve)),
+  const complete = await Promise.race([
+    Promise.allSettled(fetched).then((all) => all.every(({ status }) => status === "fulfilled")),
+    new Promise<boolean>((resolve) => deadline.addEventListener("abort", () => resolve(false))),
   ]);
-  return notices;
+  return { notices, complete };
 }

@@ -87,7 +87,7 @@ test("a goodbye ends the pairing and its requests, and tells the owner", async (
   assert.deepEqual(await loggedOutcomes(), ["withdrawn", "revoked"]);
 });
 
-test("removing an agent leaves nothing of it but the log", async () => {
+test("removing an agent leaves nothing of it but the log and its profile", async () => {
   const relay = await FakeChannel.start();
   await relay.ask("r1");
   await relay.send("status.1", { type: "request_status", requestId: "r9", state: "withdrawn" });
@@ -95,7 +95,10 @@ test("removing an agent leaves nothing of it but the log", async () => {
   await write((tx) => forget(tx, relay.agent.id));
   for (const store of ["agents", "requests", "seen", "outbox", "records"]) {
     const rest = await read((tx) => tx.objectStore(store).getAllKeys());
-    assert.ok(!JSON.stringify(rest).includes(relay.agent.id), store);
+    assert.ok(
+      !JSON.stringify(rest.filter((key) => key[0] !== "former-agent")).includes(relay.agent.id),
+      store,
+    );
   }
   assert.deepEqual(await loggedOutcomes(), ["withdrawn", "removed"]);
 });

@@ -65,3 +65,19 @@ test("the largest message fits the relay's limit, and a larger one is refused", 
   await flush(relay.agent.id);
   assert.ok(JSON.stringify(relay.pushed[0].body).length <= 256 * 1024);
 });
+
+test("a message past the relay's daily budget lets the next one by, and goes when the budget is back", async (t) => {
+  t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
+  const relay = await FakeChannel.start();
+  await queue(relay, "large", 7200);
+  await queue(relay, "small");
+  const answers = [
+    Response.json({ error: "daily_limit" }, { status: 429, headers: { "Retry-After": "3600" } }),
+  ];
+  relay.interfere = () => answers.pop();
+  await flush(relay.agent.id);
+  assert.deepEqual(pushedIds(relay), ["small"]);
+  t.mock.timers.tick(3_600_000);
+  await flush(relay.agent.id);
+  assert.deepEqual(pushedIds(relay), ["small", "large"]);
+});

@@ -33,18 +33,36 @@ export async function enqueue<M extends { type: string }>(tx: Tx, agentId: strin
 export const unsent = (tx: ReadTx, agentId: string) =>
   tx.objectStore("outbox").index("agent").getAll(agentId);
 
+/** Returns the oldest message that is not being held. */
+export async function nextToSend(tx: ReadTx, agentId: string): Promise<OutboxItem | undefined> {
+  for await (const { value } of tx.objectStore("outbox").index("agent").iterate(agentId)) {
+    if ((value.heldUntil ?? 0) <= Date.now()) return value;
+  }
+  return undefined;
+}
+
 /** Sends an agent's messages until none is left. Throws at the first that should be tried again. */
 export async function flush(agentId: string): Promise<void> {
   await navigator.locks.request(`outbox ${agentId}`, async () => {
     for (;;) {
-      const [agent, item] = await read((tx) =>
-        Promise.all([getAgent(tx, agentId), tx.objectStore("outbox").index("agent").get(agentId)]),
-      );
+      const [agent, item] = await read((tx) => Promise.all([getAgent(tx, agentId), nextToSend(tx, agentId)]));
       if (!agent || !item) return;
-      const sent = await send(agent, item);
-      await write((tx) => settle(tx, agent, item, sent));
+      try {
+        const sent = await send(agent, item);
+        await write((tx) => settle(tx, agent, item, sent));
+      } catch (error) {
+        if (!(error instanceof RelayError && error.code === "daily_limit")) throw error;
+        await write((tx) => hold(tx, item, Math.max(error.retryAfterSeconds, 60)));
+      }
     }
   });
+}
+
+/** Past its daily budget the relay still takes small messages, so an answer must not wait behind a large one. */
+async function hold(tx: Tx, item: OutboxItem, seconds: number) {
+  const outbox = tx.objectStore("outbox");
+  const heldUntil = Math.min(Date.now() + seconds * 1000, item.expiresAt);
+  if (await outbox.getKey(item.seq!)) await outbox.put({ ...item, heldUntil });
 }
 
 /** Returns false if the message can never be sent. */

@@ -6,7 +6,7 @@ import { isConnected } from "../storage/agents.ts";
 import { onChange, read, write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
 import { receive } from "./inbox.ts";
-import { flush } from "./outbox.ts";
+import { flush, nextToSend } from "./outbox.ts";
 
 const WAIT_SECONDS = 25;
 /** Browsers open six connections to an HTTP/1.1 host, and answers must not queue behind long polls. */
@@ -98,9 +98,7 @@ export function startSync(): () => void {
       void listen(agent, () => listeners.size <= MAX_LONG_POLLS, listener.signal);
     }
     // The pulls are under way first, since a waiting request matters most.
-    const queued = await read((tx) =>
-      Promise.all(agents.map(({ id }) => tx.objectStore("outbox").index("agent").count(id))),
-    );
+    const queued = await read((tx) => Promise.all(agents.map(({ id }) => nextToSend(tx, id))));
     if (running.signal.aborted) return;
     for (const { id } of agents.filter((agent, i) => queued[i] && !senders.has(agent.id))) {
       senders.add(id);

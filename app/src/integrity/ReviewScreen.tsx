@@ -95,7 +95,7 @@ function Changes({ agent, alert, paused }: { agent: Agent; alert: Alert; paused:
       })}
       <p class="group-footer">
         {alert.upgrade ? "An upgrade changes agentcli, the skill and the plugins. " : ""}
-        <Prose text="If you did not expect this, pause the agent and look at these files on its machine. Running `agentcli setup` there puts its own files back." />
+        <Prose text="If you did not expect this, pause the agent and look at these files on its machine. Undo what should not be there by hand, or from version control: no command of agentcli removes a line that was added." />
       </p>
       <div class="stack">
         <GuardedButton onClick={acceptShown}>Accept changes</GuardedButton>

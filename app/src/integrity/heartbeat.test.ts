@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { type TestContext, test } from "node:test";
+import { listProfiles } from "../agents/profile.ts";
 import { receive } from "../inbox/inbox.ts";
 import { flush } from "../inbox/outbox.ts";
 import { toBase64, utf8 } from "../protocol/bytes.ts";
 import { setPaused } from "../rules/edit.ts";
 import { getPolicy, isApplied, liveGrants, publish } from "../rules/policy.ts";
-import { exportDirectives } from "../rules/saved.ts";
 import { can, getAgent } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";
 import { FakeChannel, loggedOutcomes } from "../testing/relay.ts";
@@ -281,7 +281,7 @@ test("the records of version 1 still open", async (t) => {
   assert.equal(await m.state(), "protected");
   assert.equal(liveGrants(await m.policy()).length, 1);
   assert.deepEqual(
-    (await read(exportDirectives)).map(({ name }) => name),
+    (await read(listProfiles)).map(({ name }) => name),
     ["laptop", "server"],
   );
 });

@@ -3,6 +3,7 @@ import { registerDevice } from "./subscription.ts";
 
 export const notifications: Feature = {
   onResume: registerDevice,
+  banner: async () => (await import("./SilenceBanner.tsx")).SilenceBanner,
   routes: {
     "/settings/notifications": async () => (await import("./NotificationsScreen.tsx")).NotificationsScreen,
   },

@@ -31,3 +31,23 @@ test("something is shown whatever goes wrong", async () => {
   relay.interfere = () => Response.error();
   assert.match((await shownFor("not JSON")).join(), /Open to check/);
 });
+
+test("a test takes a request's path, and says so when that fails", async () => {
+  const relay = await FakeChannel.start();
+  await relay.ask("r1");
+  assert.match((await shownFor('{"test": true}')).join(), /Do r1,Notifications work/);
+  relay.interfere = () => Response.error();
+  assert.match((await shownFor('{"test": true}')).at(-1), /^The test arrived/);
+});
+
+test("something is shown within 8 s when reading the keys never returns", async (t) => {
+  await FakeChannel.start();
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  t.mock.method(IDBObjectStore.prototype, "getAll", () => new Promise(() => {}));
+  const shown = [shownFor(), shownFor('{"test": true}')];
+  t.mock.timers.tick(7999);
+  assert.deepEqual(
+    (await Promise.all(shown)).map(([first]) => first.split(":")[0]),
+    ["Agent Constitution", "The test arrived"],
+  );
+});

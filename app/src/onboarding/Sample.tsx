@@ -1,4 +1,5 @@
 import { getPresence } from "../integrity/presence.ts";
+import { isAnswered } from "../requests/outcome.ts";
 import { RequestCard } from "../requests/RequestCard.tsx";
 import { listAgents } from "../storage/agents.ts";
 import type { ReadTx } from "../storage/db.ts";
@@ -14,14 +15,13 @@ import {
   Spinner,
   useLive,
 } from "../ui/index.ts";
-import { HookCommand } from "./Hook.tsx";
 
 const SAMPLE = 'agentcli check --rule "Trying it out" --action "Say hello to my phone"';
 
 async function load(tx: ReadTx) {
   const [agents, requests] = await Promise.all([listAgents(tx), tx.objectStore("requests").getAll()]);
   const request = requests.find(({ state }) => state === "waiting");
-  const answered = requests.some(({ state }) => state === "approved" || state === "denied");
+  const answered = requests.some(isAnswered);
   const presence = agents[0] && (await getPresence(tx, agents[0].id));
   const hooked = Boolean(presence?.hooks.length);
   return { request, agent: agents.find(({ id }) => id === request?.agentId), answered, hooked };
@@ -72,9 +72,11 @@ function Finish({ hooked, next }: { hooked: boolean; next(): Promise<void> }) {
       ) : (
         <>
           <Banner tone="warn" title="The agent has reported no hook">
-            Until it has one, it asks only when it chooses to. Run this in its workspace.
+            Until it has one, it asks only when it chooses to. Run this on its computer.
           </Banner>
-          <HookCommand footer="The app will then ask you to review the files that this adds." />
+          <Group padded footer="The app will then ask you to review the files that this adds.">
+            <Command text="agentcli init" />
+          </Group>
         </>
       )}
       <Footer>

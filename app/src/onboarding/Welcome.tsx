@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
+import { relaySetup } from "../settings/relay.ts";
 import { RelayForm } from "../settings/RelayScreen.tsx";
-import { Button, Icon, Instructions, Screen, toast } from "../ui/index.ts";
+import { Button, Icon, Instructions, Screen, toast, useLive } from "../ui/index.ts";
 import { setupLink } from "./link.ts";
 import { testKeyStorage } from "./selftest.ts";
 
@@ -8,8 +9,9 @@ import { testKeyStorage } from "./selftest.ts";
 const mustInstall =
   "standalone" in navigator && navigator.standalone === false && navigator.maxTouchPoints > 0;
 
-export function Welcome({ next }: { next(): Promise<void> }) {
+export function Welcome({ next, onRestore }: { next(): Promise<void>; onRestore(): void }) {
   const [installing, setInstalling] = useState(mustInstall);
+  const connected = useLive(relaySetup.get).value;
   return (
     <div class="welcome">
       <Screen title="Agent Constitution">
@@ -17,7 +19,13 @@ export function Welcome({ next }: { next(): Promise<void> }) {
         {installing ? (
           <Install skip={() => setInstalling(false)} />
         ) : (
-          <RelayForm before={testKeyStorage} onConnected={next} />
+          <>
+            <RelayForm before={testKeyStorage} onConnected={next} />
+            {connected && <Button onClick={next}>Keep {new URL(connected.relay).host}</Button>}
+            <Button kind="plain" small icon="archive" onClick={onRestore}>
+              Restore a backup
+            </Button>
+          </>
         )}
       </Screen>
     </div>

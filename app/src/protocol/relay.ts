@@ -69,7 +69,10 @@ async function call(method: string, url: string, { token, query, body, waitSecon
     response = await fetch(target, {
       method,
       body,
-      headers: { Authorization: `Bearer ${token}`, ...(body && { "Content-Type": "application/json" }) },
+      headers: {
+        ...(token && { Authorization: `Bearer ${token}` }),
+        ...(body && { "Content-Type": "application/json" }),
+      },
       redirect: "error",
       cache: "no-store",
       credentials: "omit",
@@ -86,6 +89,8 @@ async function call(method: string, url: string, { token, query, body, waitSecon
   return readAnswer(response, answer);
 }
 
+const PLAIN_WORDS = new Map([["unauthorized", "The relay no longer knows this pairing or key."]]);
+
 function readAnswer({ ok, status, headers }: Response, answer: string): unknown {
   let json: unknown;
   try {
@@ -96,12 +101,9 @@ function readAnswer({ ok, status, headers }: Response, answer: string): unknown 
   if (ok) return json;
   const { error, message } = fields(json);
   const retryAfter = number(Number(headers.get("Retry-After")));
-  throw new RelayError(
-    `The relay refused: ${text(message) || `HTTP ${status}`}`,
-    status,
-    text(error),
-    retryAfter,
-  );
+  // The relay words its refusals for programs.
+  const words = PLAIN_WORDS.get(text(error)) ?? `The relay refused: ${text(message) || `HTTP ${status}`}`;
+  throw new RelayError(words, status, text(error), retryAfter);
 }
 
 function callChannel(method: string, channel: Channel, route: string, options: Omit<Call, "token"> = {}) {
@@ -109,7 +111,8 @@ function callChannel(method: string, channel: Channel, route: string, options: O
   return call(method, url, { ...options, token: channel.token, query: { role: "app", ...options.query } });
 }
 
-export async function health({ relay, key }: Setup) {
+/** With no key, `keyValid` is false and the rest is the same. */
+export async function health({ relay, key = "" }: { relay: string; key?: string }) {
   const answer = fields(await call("GET", `${relay}/health`, { token: key }));
   return {
     version: text(answer.version),
@@ -163,6 +166,17 @@ export async function setDevice(channel: Channel, subscription: PushSubscription
   const body = JSON.stringify({ endpoint: subscription.endpoint, keys: subscription.keys });
   const answer = await callChannel("PUT", channel, "/device", { body, query: test ? { test: 1 } : {} });
   return fields(answer).notified === true;
+}
+
+/** Reports whether a relay knows the channel. It changes nothing there. */
+export async function knowsChannel(channel: Channel): Promise<boolean> {
+  try {
+    await callChannel("GET", channel, "/device");
+    return true;
+  } catch (error) {
+    if (isUnauthorized(error)) return false;
+    throw error;
+  }
 }
 
 /** Revokes both ends' tokens. A channel that is already gone counts as deleted. */

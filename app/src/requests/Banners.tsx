@@ -1,13 +1,12 @@
-import { confirmOwner } from "../features/owner.ts";
 import { contact } from "../inbox/sync.ts";
 import { idle } from "../shell/presence.ts";
 import { applyUpdate, updateReady } from "../shell/update.ts";
 import { write } from "../storage/db.ts";
 import type { Agent, StoredRequest } from "../storage/schema.ts";
-import { Banner, Button } from "../ui/index.ts";
+import { Banner, Button, formatList } from "../ui/index.ts";
 import { setAllowPlain } from "./plain.ts";
 
-const names = (agents: Agent[]) => new Intl.ListFormat("en").format(agents.map((agent) => agent.name));
+const names = (agents: Agent[]) => formatList(agents.map((agent) => agent.name));
 
 /** What may be keeping requests from the owner. */
 export function Banners({ agents, requests }: { agents: Agent[]; requests: StoredRequest[] }) {
@@ -69,7 +68,7 @@ function PlainOffer({ agent }: { agent: Agent }) {
       <Button small onClick={() => choose(false)}>
         Block these
       </Button>
-      <Button small onClick={async () => (await confirmOwner("Allow unencrypted requests")) && choose(true)}>
+      <Button small onClick={() => choose(true)}>
         Allow these
       </Button>
     </>

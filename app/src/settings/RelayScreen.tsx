@@ -1,6 +1,8 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { setupLink } from "../onboarding/link.ts";
 import { parseSetup } from "../protocol/setup.ts";
+import { listAgents } from "../storage/agents.ts";
+import { read } from "../storage/db.ts";
 import {
   Actions,
   ask,
@@ -18,6 +20,7 @@ import {
   toast,
   useLive,
 } from "../ui/index.ts";
+import { OtherRelays } from "./OtherRelays.tsx";
 import { connectRelay, relaySetup } from "./relay.ts";
 
 const loadScanner = async () => (await import("./Scanner.tsx")).Scanner;
@@ -40,6 +43,7 @@ export function RelayForm({ title, before, onConnected }: RelayFormProps) {
     await connectRelay(setup);
     await onConnected();
     setupLink.value = "";
+    setTyped("");
   }
   async function paste() {
     try {
@@ -88,15 +92,21 @@ export function RelayForm({ title, before, onConnected }: RelayFormProps) {
   );
 }
 
-function connected() {
+/** It stays on this screen if agents are on another relay, since that may be the one that moved. */
+async function connected() {
   toast("Connected");
-  navigate("/", { replace: true });
+  const [setup, agents] = await read((tx) => Promise.all([relaySetup.get(tx), listAgents(tx)]));
+  const elsewhere = agents.some(({ state, relay }) => state === "paired" && relay !== setup?.relay);
+  if (!elsewhere) navigate("/", { replace: true });
 }
 
 export function RelayScreen() {
   const live = useLive(relaySetup.get);
   // Following the relay's link once more just opens the app.
-  const known = live.value && setupLink.value === `${live.value.relay}/#key=${live.value.key}`;
+  const known = useMemo(
+    () => live.value && setupLink.value === `${live.value.relay}/#key=${live.value.key}`,
+    [live.state, setupLink.value],
+  );
   useLayoutEffect(() => {
     if (!known) return;
     setupLink.value = "";
@@ -111,6 +121,7 @@ export function RelayScreen() {
           </Group>
         )}
       </Loaded>
+      {live.value && <OtherRelays current={live.value.relay} />}
       {setupLink.value && (
         <Banner tone="warn" title="A link brought this setup string">
           Connect only if it came from your own relay.

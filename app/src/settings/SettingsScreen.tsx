@@ -1,11 +1,21 @@
 import { useEffect, useState } from "preact/hooks";
 import { features } from "../features/list.ts";
-import { notificationState } from "../notifications/subscription.ts";
+import { type Reach, reach } from "../notifications/subscription.ts";
 import { applyUpdate, checkForUpdate, updateReady } from "../shell/update.ts";
-import { Group, Row, Screen, toast, useLive } from "../ui/index.ts";
+import { Group, Row, Screen, Slot, toast, useLive } from "../ui/index.ts";
 import { relaySetup } from "./relay.ts";
 
-const NOTIFICATIONS = { on: "On", off: "Off", blocked: "Blocked", unsupported: "Unavailable" };
+const NOTIFICATIONS = {
+  on: "On",
+  off: "Off",
+  broken: "Stopped",
+  blocked: "Blocked",
+  unsupported: "Unavailable",
+};
+
+function summary({ state, otherRelay, unregistered }: Reach): string {
+  return otherRelay.length + unregistered.length > 0 ? "Not for every agent" : NOTIFICATIONS[state];
+}
 
 async function check() {
   toast((await checkForUpdate()) ? "Downloading a new version…" : "The app is up to date");
@@ -14,7 +24,7 @@ async function check() {
 export function SettingsScreen() {
   const rows = features.flatMap((feature) => feature.settingsRow ?? []);
   const relay = useLive(relaySetup.get).value?.relay;
-  const notifications = useLive(notificationState).value;
+  const notifications = useLive(reach).value;
   const [persisted, setPersisted] = useState(true);
   useEffect(() => void navigator.storage?.persisted?.().then(setPersisted), []);
   const storage = persisted
@@ -26,14 +36,20 @@ export function SettingsScreen() {
         <Row
           icon="bell"
           title="Notifications"
-          value={notifications && NOTIFICATIONS[notifications]}
+          value={notifications && summary(notifications)}
           to="/settings/notifications"
         />
         <Row icon="server" title="Relay" detail={relay && new URL(relay).host} to="/settings/relay" />
       </Group>
       <Group title="Your data" footer={storage}>
-        {rows.map(({ path, label, icon }) => (
-          <Row key={path} title={label} icon={icon} to={path} />
+        {rows.map(({ path, label, icon, note }) => (
+          <Row
+            key={path}
+            title={label}
+            icon={icon}
+            to={path}
+            value={note && <Slot load={note} props={{}} />}
+          />
         ))}
       </Group>
       <Group>

@@ -25,3 +25,10 @@ export function putLog(tx: Tx, agent: Named, event: Event): Promise<number> {
 export async function appendLog(tx: Tx, agent: Named, event: Omit<Event, "seq">): Promise<void> {
   await putLog(tx, agent, event);
 }
+
+/** Files one agent's entries under another. */
+export async function moveLog(tx: Tx, fromId: string, agentId: string): Promise<void> {
+  const log = tx.objectStore("log");
+  const entries = await log.index("agent").getAll(fromId);
+  await Promise.all(entries.map((entry) => log.put({ ...entry, agentId })));
+}

@@ -9,6 +9,12 @@ import type { Channel } from "../protocol/relay.ts";
 export interface Agent extends Channel {
   /** The owner's name for it. */
   name: string;
+  /** What its machine calls itself. The first release did not keep this. */
+  host?: string;
+  /** The ids of the earlier pairings that it carries on. */
+  formerIds?: string[];
+  /** Those that the owner has said it is not. */
+  notIds?: string[];
   /**
    * offered: its code is showing. confirming: its answer was right, and its first message is awaited.
    * failed: the code was wrong or ran out. revoked: it was paired, and the agent or the relay ended that.
@@ -20,6 +26,8 @@ export interface Agent extends Channel {
   /** Present only while `offered`. */
   offer?: { code: string; handshake: Handshake };
   failure?: "wrong-code" | "expired";
+  /** The agent itself ended the pairing. */
+  unpaired?: boolean;
   createdAt: number;
   pairedAt?: number;
   /** The version of its agentcli. */
@@ -99,6 +107,8 @@ export interface OutboxItem {
   expiresAt: number;
   /** The id of the request that it answers. */
   answers?: string;
+  /** It is past the relay's daily budget, and lets others by until this time. */
+  heldUntil?: number;
 }
 
 /** One line of the audit log. It outlives its agent, and never holds a secret. */

@@ -14,3 +14,4 @@ export { Badge, Banner, Empty, Loaded, Progress, Spinner } from "./status.tsx";
 export { formatAgo, formatClock, formatDateTime, formatDuration } from "./time.ts";
 export { attempt, errorText, toast } from "./toast.tsx";
 export { chosenAgent, NoAgents, WithAgent } from "./WithAgent.tsx";
+export { formatCount, formatList } from "./words.ts";

@@ -1,10 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
+import { distinctName } from "../agents/name.ts";
+import { read } from "../storage/db.ts";
 import { ask, Button, confirm, Field, Form, Group, toast } from "../ui/index.ts";
 import { MAX_FIELDS } from "./checks.ts";
 import { type Entry, readEntries, toEntries } from "./draft.ts";
 import type { VaultKey } from "./key.ts";
 import type { FieldSpec, Kind } from "./kinds.ts";
-import { deleteItem, type Item, MAX_NAME, openItem, saveItem, type StoredItem } from "./store.ts";
+import { deleteItem, type Item, listItems, MAX_NAME, openItem, saveItem, type StoredItem } from "./store.ts";
 import { unlock } from "./unlock.tsx";
 
 /** How long an opened item may be left, with the app off screen, before it closes. */
@@ -43,21 +45,25 @@ interface ItemFormProps {
 
 function ItemForm({ kind, wanted, opened, done }: ItemFormProps) {
   const [name, setName] = useState(opened?.item.name ?? "");
-  const [entries, setEntries] = useState(() => toEntries(kind, opened?.item.fields, wanted));
+  const [entries, setEntries] = useState(() => toEntries(kind, opened?.item, wanted));
   useEffect(() => opened && afterAbsence(done), []);
   const change = (index: number, edit: Partial<Entry>) =>
     setEntries((all) =>
-      all.map(({ key, typed, ...errors }, i) => ({ key, typed, ...(i === index ? edit : errors) })),
+      all.map((entry, i) =>
+        i === index ? { ...entry, keyError: undefined, error: undefined, ...edit } : entry,
+      ),
     );
 
   async function save() {
-    const read = readEntries(kind, entries);
-    setEntries(read.entries);
-    if (!read.values) return;
+    const { values, labels, entries: checked } = readEntries(kind, entries);
+    setEntries(checked);
+    if (!values) return;
     const key = opened?.key ?? (await unlock("To save this item."));
     if (!key) return;
     const id = opened?.item.id ?? crypto.randomUUID();
-    await saveItem(key, { id, type: kind.type, name: name.trim() || kind.label, fields: read.values });
+    const taken = (await read(listItems)).filter((other) => other.id !== id).map((other) => other.name);
+    const distinct = distinctName(name.trim() || kind.label, taken, MAX_NAME);
+    await saveItem(key, { id, type: kind.type, name: distinct, fields: values, labels });
     done(id);
   }
   async function remove(item: Item) {

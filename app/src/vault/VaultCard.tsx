@@ -1,16 +1,18 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { CardProps } from "../features/feature.ts";
 import { reviewPath } from "../integrity/review.ts";
 import { GuardedButton } from "../requests/GuardedButton.tsx";
 import { tellOutcome } from "../requests/tell.tsx";
-import { Actions, AgentText, Banner, Button, Loaded, Select, Toggle, useLive } from "../ui/index.ts";
+import { read } from "../storage/db.ts";
+import { Actions, AgentText, attempt, Banner, Button, Loaded, Select, Toggle, useLive } from "../ui/index.ts";
 import type { Values } from "./checks.ts";
+import { choiceOf, firstChoice, getChoice, setChoice } from "./choice.ts";
 import { readEntries, toEntries } from "./draft.ts";
 import { addItem, ValueField } from "./ItemSheet.tsx";
 import { type Kind, kindOf, labelOf } from "./kinds.ts";
 import { obstacle, OBSTACLES, refuse, release } from "./release.ts";
 import type { VaultRequest } from "./request.ts";
-import { listItems, openItem, type StoredItem } from "./store.ts";
+import { fieldLabel, listItems, openItem, shownNames, type StoredItem } from "./store.ts";
 import { unlock } from "./unlock.tsx";
 
 type Props = CardProps<VaultRequest>;
@@ -145,36 +147,46 @@ function Code({ kind, ...props }: Props & { kind: Kind }) {
 }
 
 function Choice({ kind, items, ...props }: Props & { kind: Kind; items: StoredItem[] }) {
-  const wanted = props.request.body.fields;
-  const [chosen, setChosen] = useState<string>();
-  const [ticks, setTicks] = useState(new Map<string, boolean>());
-  const fitting = items.find(({ keys }) => wanted.every((key) => keys.includes(key)));
-  const item = items.find(({ id }) => id === chosen) ?? fitting ?? items[0];
-  const keys =
-    item?.keys.filter((key) => ticks.get(key) ?? (wanted.length === 0 || wanted.includes(key))) ?? [];
+  const { request } = props;
+  const wanted = request.body.fields;
+  const choice = getChoice(request) ?? firstChoice(request, items);
+  useLayoutEffect(() => setChoice(request, choice), []);
+  const item = items.find(({ id }) => id === choice.itemId);
+  const keys = item?.keys.filter((key) => choice.keys.includes(key)) ?? [];
   const missing = wanted.filter((key) => !item?.keys.includes(key)).map((key) => labelOf(kind.type, key));
+  const options = [...shownNames(items)].map(([value, label]) => ({ value, label }));
+
+  async function choose(itemId: string | undefined) {
+    const chosen = (await read(listItems)).find(({ id }) => id === itemId);
+    if (chosen) setChoice(request, choiceOf(request, chosen));
+  }
+  function tick(key: string, on: boolean) {
+    const others = getChoice(request)!.keys.filter((other) => other !== key);
+    setChoice(request, { ...choice, keys: on ? [...others, key] : others });
+  }
   return (
     <>
-      {item && (
+      {items.length > 0 ? (
         <div class="card-rows">
           <Select
             label="Item"
-            value={item.id}
-            options={items.map(({ id, name }) => ({ value: id, label: name }))}
-            onChange={setChosen}
+            value={item?.id ?? ""}
+            options={item ? options : [{ value: "", label: "Choose…" }, ...options]}
+            onChange={(id) => attempt(() => choose(id))}
           />
-          {item.keys.map((key) => (
+          {item?.keys.map((key) => (
             <Toggle
-              key={key}
+              key={`${item.id} ${key}`}
               tick
-              label={labelOf(kind.type, key)}
+              label={fieldLabel(item, key)}
               checked={keys.includes(key)}
-              onChange={(on) => setTicks((all) => new Map(all).set(key, on))}
+              onChange={(on) => tick(key, on)}
             />
           ))}
         </div>
+      ) : (
+        <p class="muted">You have no item of this type yet.</p>
       )}
-      {!item && <p class="muted">You have no item of this type yet.</p>}
       {missing.length > 0 && (
         <p class="footnote">
           {item ? "Asked for, but not in this item: " : "Asked for: "}
@@ -182,12 +194,12 @@ function Choice({ kind, items, ...props }: Props & { kind: Kind; items: StoredIt
         </p>
       )}
       <Button
-        kind={item ? "plain" : "secondary"}
-        small={Boolean(item)}
+        kind={items.length > 0 ? "plain" : "secondary"}
+        small={items.length > 0}
         icon="plus"
-        onClick={async () => setChosen((await addItem(kind, wanted)) ?? chosen)}
+        onClick={async () => choose(await addItem(kind, wanted))}
       >
-        {item ? "Add another item" : "Add an item"}
+        {items.length > 0 ? "Add another item" : "Add an item"}
       </Button>
       <Answers
         {...props}

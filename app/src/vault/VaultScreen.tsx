@@ -2,6 +2,7 @@ import { listAgents } from "../storage/agents.ts";
 import { read } from "../storage/db.ts";
 import {
   ask,
+  Banner,
   Button,
   confirm,
   Empty,
@@ -14,19 +15,24 @@ import {
   useLive,
 } from "../ui/index.ts";
 import { addItem, editItem } from "./ItemSheet.tsx";
-import { type Kind, kinds, labelOf } from "./kinds.ts";
+import { type Kind, kinds } from "./kinds.ts";
 import { getLock, type Lock } from "./lock.ts";
 import { NotVerified, verifyWith } from "./passkey.ts";
-import { eraseVault, listItems, type StoredItem } from "./store.ts";
+import { eraseVault, fieldLabel, listItems, needsBackup, shownNames, type StoredItem } from "./store.ts";
 import { chooseLock, unlock } from "./unlock.tsx";
 
 export function VaultScreen() {
-  const live = useLive(async (tx) => ({ lock: await getLock(tx), items: await listItems(tx) }));
+  const live = useLive(async (tx) => ({
+    lock: await getLock(tx),
+    items: await listItems(tx),
+    unsaved: await needsBackup(tx),
+  }));
   return (
     <Screen title="Vault" actions={<IconButton icon="plus" label="Add to the vault" onClick={add} />}>
       <Loaded live={live}>
-        {({ lock, items }) => (
+        {({ lock, items, unsaved }) => (
           <>
+            {unsaved && <BackupReminder />}
             {items.length === 0 && <NoItems />}
             {kinds.map((kind) => (
               <Items key={kind.type} kind={kind} items={items.filter(({ type }) => type === kind.type)} />
@@ -36,6 +42,23 @@ export function VaultScreen() {
         )}
       </Loaded>
     </Screen>
+  );
+}
+
+function BackupReminder() {
+  return (
+    <Banner
+      tone="warn"
+      icon="archive"
+      title="Not backed up since it changed"
+      action={
+        <Button small to="/backup">
+          Back up now
+        </Button>
+      }
+    >
+      If this phone is lost, so is whatever is in no backup.
+    </Banner>
   );
 }
 
@@ -54,14 +77,15 @@ function NoItems() {
 
 function Items({ kind, items }: { kind: Kind; items: StoredItem[] }) {
   if (items.length === 0) return null;
+  const names = shownNames(items);
   return (
     <Group title={kind.label}>
       {items.map((item) => (
         <Row
           key={item.id}
           icon={kind.icon}
-          title={item.name}
-          detail={item.keys.map((key) => labelOf(item.type, key)).join(", ")}
+          title={names.get(item.id)}
+          detail={item.keys.map((key) => fieldLabel(item, key)).join(", ")}
           onClick={() => editItem(kind, item)}
         />
       ))}

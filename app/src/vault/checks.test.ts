@@ -73,7 +73,7 @@ test("custom fields get names that a variable can have, once each", () => {
   assert.match(read(["api-key", "a"], ["API key", "b"]).entries[1].keyError!, /Another field/);
   assert.match(read(["", "a"]).entries[0].keyError!, /name/);
   assert.throws(() => read(["", ""]), /at least one/);
-  assert.deepEqual(toEntries(custom, {}, ["constructor"]), [{ key: "constructor", typed: "" }]);
+  assert.deepEqual(toEntries(custom, undefined, ["constructor"]), [{ key: "constructor", typed: "" }]);
 });
 
 test("an item has limits", () => {
@@ -84,4 +84,35 @@ test("an item has limits", () => {
   assert.throws(() => checkValues(many(MAX_FIELDS + 1)), /at most 50/);
   assert.throws(() => checkValues({ a: `${full}x` }), /over 8 KB/);
   assert.throws(() => checkValues({ a: full, b: full, c: "x" }), /over 16 KB/);
+});
+
+test("a field may be called anything, and keeps that label when it is edited", () => {
+  const typed = ["Contraseña", "Straße", "PIN (door)", "密码", "Пароль", "API key"].map((key) => ({
+    key,
+    typed: "x",
+  }));
+  const { values, labels } = readEntries(kindOf("custom"), typed);
+  assert.deepEqual(Object.keys(values), [
+    "contrasena",
+    "strasse",
+    "pin_door",
+    "field_4",
+    "field_5",
+    "api_key",
+  ]);
+  assert.deepEqual(Object.values(labels), ["Contraseña", "Straße", "PIN (door)", "密码", "Пароль"]);
+  const again = readEntries(
+    kindOf("custom"),
+    toEntries(kindOf("custom"), { fields: values, labels }).slice(4),
+  );
+  assert.deepEqual([again.values, again.labels], [{ field_5: "x", api_key: "x" }, { field_5: "Пароль" }]);
+});
+
+test("a card that has expired can be saved again, but no new date may be past", () => {
+  const payment = kindOf("payment");
+  const fields = { number: "4242424242424242", expiry: "01/20", cvv: "123" };
+  const entries = toEntries(payment, { fields });
+  assert.deepEqual(readEntries(payment, entries).values, fields);
+  const edited = entries.map((entry) => (entry.key === "expiry" ? { ...entry, typed: "02/20" } : entry));
+  assert.equal(readEntries(payment, edited).values, undefined);
 });

@@ -105,16 +105,37 @@ export function cleanField(field: FieldSpec, typed: string, today = new Date()):
   return CHECKS[field.check]?.(typed, today) ?? typed.replaceAll("\r\n", "\n").trim();
 }
 
-/** Turns what the owner calls a field, such as "API key", into its name. */
-export function fieldName(label: string): string {
-  const name = plain(label)
+/** The Latin letters that are not another with an accent. */
+const SPELLINGS: Values = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i" };
+
+const MAX_LABEL = 64;
+
+const joined = (label: string) =>
+  plain(label)
     .toLowerCase()
     .split(/[\s.-]+/)
     .filter(Boolean)
     .join("_");
-  must(FIELD_NAME.test(name), "A field’s name is up to 64 of the letters a to z, digits and spaces.");
-  return name;
+
+/**
+ * Turns what the owner calls a field, such as "API key" or "Contraseña", into the name that a command gets it
+ * under. A label in another script is named after its `place`, from 1.
+ */
+export function fieldName(label: string, place = 1): string {
+  const usable = /[\p{L}\p{N}]/u.test(label) && plain(label).length <= MAX_LABEL;
+  must(usable, `A field’s name needs a letter or a digit, and is at most ${MAX_LABEL} characters.`);
+  const unaccented = joined(label).normalize("NFD").replaceAll(/\p{M}/gu, "");
+  const latin = Array.from(unaccented, (letter) => SPELLINGS[letter] ?? letter).join("");
+  if (FIELD_NAME.test(latin)) return latin;
+  const name = latin
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean)
+    .join("_");
+  return FIELD_NAME.test(name) ? name : `field_${place}`;
 }
+
+/** Returns the label if the field's name does not spell it. */
+export const ownLabel = (label: string, name: string) => (joined(label) === name ? undefined : plain(label));
 
 /** Checks that values can be released. */
 export function checkValues(values: Values) {

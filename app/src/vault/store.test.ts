@@ -70,7 +70,7 @@ test("exported items restore under another key", async () => {
   assert.deepEqual([await read(getLock), await read(store.listItems)], [undefined, []]);
   const key = await makeKey();
   await store.installLock(key);
-  await write(await store.prepareRestore(key, store.readItems(JSON.parse(exported))));
+  await write(await store.prepareSave(key, store.readItems(JSON.parse(exported))));
   assert.deepEqual(await store.exportItems(key), [card]);
   await store.deleteItem(card);
   assert.deepEqual(await store.exportItems(key), []);

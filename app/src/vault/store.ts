@@ -1,11 +1,12 @@
 // Items at rest. Their values are encrypted; their names are not, so that one verification can follow the choice.
+import { distinctName } from "../agents/name.ts";
 import { fields, list, text } from "../protocol/json.ts";
 import { read, type ReadTx, type Tx, write } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
-import { NO_AGENT, records } from "../storage/records.ts";
+import { NO_AGENT, records, setting } from "../storage/records.ts";
 import { checkValues, type Values } from "./checks.ts";
 import { decrypt, encrypt, type VaultKey } from "./key.ts";
-import { kindOf } from "./kinds.ts";
+import { kindOf, labelOf } from "./kinds.ts";
 import { FORMAT, getLock, known, storedLock } from "./lock.ts";
 
 export const MAX_NAME = 80;
@@ -15,6 +16,8 @@ export interface Item {
   type: string;
   name: string;
   fields: Values;
+  /** By field, the owner's word for it, where its name cannot spell that. */
+  labels?: Values;
 }
 
 export interface StoredItem extends Omit<Item, "fields"> {
@@ -27,8 +30,31 @@ export interface StoredItem extends Omit<Item, "fields"> {
 const items = records<StoredItem>("vault-item");
 
 /** What is in the clear is bound to the values, so that one item cannot be passed off as another. */
-const context = ({ id, type, name, keys }: Omit<StoredItem, "sealed">) =>
-  JSON.stringify([id, type, name, keys]);
+const context = ({ id, type, name, keys, labels }: Omit<StoredItem, "sealed">) =>
+  JSON.stringify([id, type, name, keys, ...(labels ? [labels] : [])]);
+
+/** Counts the items saved, and holds that count as it was at the last backup. */
+const revision = setting<number>("vault-revision");
+const backedUp = setting<number>("vault-backed-up");
+
+export const getRevision = async (tx: ReadTx) => (await revision.get(tx)) ?? 0;
+
+export const markBackedUp = backedUp.put;
+
+/** Reports whether the vault holds something that no backup is known to have. */
+export const needsBackup = async (tx: ReadTx) =>
+  (await listItems(tx)).length > 0 && (await backedUp.get(tx)) !== (await getRevision(tx));
+
+/** What to call one of an item's fields. */
+export const fieldLabel = ({ type, labels = {} }: Pick<Item, "type" | "labels">, key: string) =>
+  Object.hasOwn(labels, key) ? labels[key]! : labelOf(type, key);
+
+/** Gives each item a name to show, with a number after any that the first release let repeat. */
+export function shownNames(all: StoredItem[]): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const { id, name } of all) names.set(id, distinctName(name, [...names.values()], MAX_NAME));
+  return names;
+}
 
 /** Lists the items by name. */
 export async function listItems(tx: ReadTx): Promise<StoredItem[]> {
@@ -37,11 +63,11 @@ export async function listItems(tx: ReadTx): Promise<StoredItem[]> {
 }
 
 export async function openItem(key: VaultKey, stored: StoredItem): Promise<Item> {
-  const { id, type, name, sealed } = stored;
+  const { id, type, name, labels, sealed } = stored;
   const json = await decrypt(key.aes, context(stored), sealed).catch(() => {
     throw new Error(`“${name}” is damaged. Delete it and add it again, or restore a backup.`);
   });
-  return { id, type, name, fields: JSON.parse(json) };
+  return { id, type, name, fields: JSON.parse(json), ...(labels && { labels }) };
 }
 
 function checkItem(item: Item): Item {
@@ -54,8 +80,8 @@ function checkItem(item: Item): Item {
 }
 
 async function sealItem(key: VaultKey, item: Item): Promise<StoredItem> {
-  const { id, type, name, fields: values } = checkItem(item);
-  const clear = { version: FORMAT, id, type, name, keys: Object.keys(values) };
+  const { id, type, name, labels, fields: values } = checkItem(item);
+  const clear = { version: FORMAT, id, type, name, keys: Object.keys(values), ...(labels && { labels }) };
   return { ...clear, sealed: await encrypt(key.aes, context(clear), JSON.stringify(values)) };
 }
 
@@ -67,7 +93,7 @@ async function requireLock(tx: Tx, id: string | undefined) {
 }
 
 /** Encrypts items now, and returns the step that stores them, each in place of any with its id. */
-export async function prepareRestore(key: VaultKey, added: Item[]): Promise<(tx: Tx) => Promise<void>> {
+export async function prepareSave(key: VaultKey, added: Item[]): Promise<(tx: Tx) => Promise<void>> {
   const sealed = await Promise.all(added.map((item) => sealItem(key, item)));
   return async (tx) => {
     await requireLock(tx, key.lock.id);
@@ -75,12 +101,13 @@ export async function prepareRestore(key: VaultKey, added: Item[]): Promise<(tx:
       const before = await items.get(tx, NO_AGENT, item.id);
       if (before) known(before);
       await items.put(tx, NO_AGENT, item.id, item);
+      await revision.put(tx, (await getRevision(tx)) + 1);
       await log(tx, before ? "changed" : "added", `Vault item “${item.name}”`);
     }
   };
 }
 
-export const saveItem = async (key: VaultKey, item: Item) => write(await prepareRestore(key, [item]));
+export const saveItem = async (key: VaultKey, item: Item) => write(await prepareSave(key, [item]));
 
 export function deleteItem({ id, name }: Pick<Item, "id" | "name">) {
   return write(async (tx) => {
@@ -93,14 +120,22 @@ export async function exportItems(key: VaultKey): Promise<Item[]> {
   return Promise.all((await read(listItems)).map((stored) => openItem(key, stored)));
 }
 
+const texts = (json: unknown): Values =>
+  Object.fromEntries(Object.entries(fields(json)).map(([key, value]) => [key, text(value)]));
+
 /** Reads what exportItems gave, and throws if it is anything else. */
 export function readItems(json: unknown): Item[] {
   return list(json)
     .map(fields)
     .map((item) => {
-      const values = Object.entries(fields(item.fields)).map(([key, value]) => [key, text(value)]);
       const [id, type, name] = [text(item.id), text(item.type), text(item.name)];
-      return checkItem({ id, type, name, fields: Object.fromEntries(values) });
+      return checkItem({
+        id,
+        type,
+        name,
+        fields: texts(item.fields),
+        ...(item.labels !== undefined && { labels: texts(item.labels) }),
+      });
     });
 }
 

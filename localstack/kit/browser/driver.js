@@ -38,7 +38,8 @@ globalThis.testDriver = (() => {
       return json && { endpoint: json.endpoint, toJSON: () => json, unsubscribe };
     };
     PushManager.prototype.getSubscription = async () => held();
-    PushManager.prototype.subscribe = async () => {
+    PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
+      localStorage.setItem("test-push-key", applicationServerKey);
       localStorage.setItem("test-subscribed", localStorage.getItem("test-subscription"));
       return held() ?? Promise.reject(new Error("the test supplied no push subscription"));
     };

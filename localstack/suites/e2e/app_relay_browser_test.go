@@ -22,27 +22,53 @@ import (
 // the app does, and its notifications end here instead of at a push service.
 type watchedRelay struct {
 	*harness.Relay
+	current           atomic.Pointer[relay.Relay]
 	openPulls, pushes atomic.Int64
+	// loseReplies takes the app's pushes and never says so. shutOutApp takes no call of the app's.
+	loseReplies, shutOutApp atomic.Bool
+	// pushKey, if set, is announced in place of the relay's own.
+	pushKey atomic.Pointer[string]
 }
 
 func startWatchedRelay(t *testing.T) *watchedRelay {
 	t.Helper()
 	w := &watchedRelay{}
-	r, err := relay.Open(relay.Options{Dir: t.TempDir(), App: app.Bundle(), PushTransport: w})
-	harness.Must(t, err)
+	w.Relay = &harness.Relay{}
+	w.replace(t)
 	server := httptest.NewServer(http.StripPrefix("/prod", http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
 		if strings.HasSuffix(in.URL.Path, "/pull") && in.URL.Query().Get("role") == "app" {
 			w.openPulls.Add(1)
 			defer w.openPulls.Add(-1)
 		}
-		r.ServeHTTP(out, in)
+		if w.loseReplies.Load() && strings.HasSuffix(in.URL.Path, "/push") && in.URL.Query().Get("role") == "app" {
+			w.current.Load().ServeHTTP(httptest.NewRecorder(), in)
+			panic(http.ErrAbortHandler)
+		}
+		if w.shutOutApp.Load() && in.URL.Query().Get("role") == "app" {
+			panic(http.ErrAbortHandler)
+		}
+		if key := w.pushKey.Load(); key != nil && in.URL.Path == "/health" {
+			_, _ = fmt.Fprintf(out, `{"protocol": 1, "vapidPublicKey": %q}`, *key)
+			return
+		}
+		w.current.Load().ServeHTTP(out, in)
 	})))
 	t.Cleanup(func() {
-		harness.Must(t, r.Close())
+		server.CloseClientConnections()
 		server.Close()
 	})
-	w.Relay = &harness.Relay{URL: onLocalhost(server) + "/prod", Key: r.Key()}
+	w.URL = onLocalhost(server) + "/prod"
 	return w
+}
+
+// replace puts an empty relay, with keys of its own, at the same address.
+func (w *watchedRelay) replace(t *testing.T) {
+	t.Helper()
+	r, err := relay.Open(relay.Options{Dir: t.TempDir(), App: app.Bundle(), PushTransport: w})
+	harness.Must(t, err)
+	t.Cleanup(func() { harness.Must(t, r.Close()) })
+	w.current.Store(r)
+	w.Key = r.Key()
 }
 
 func (w *watchedRelay) RoundTrip(*http.Request) (*http.Response, error) {

@@ -4,7 +4,9 @@ package e2e
 
 import (
 	"encoding/csv"
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -79,7 +81,7 @@ func TestBrowserBackupRestoresIntoAnEmptyProfile(t *testing.T) {
 	}
 	old.Tap("Save")
 	old.Tap("Create a passkey")
-	old.Wait("Locked with")
+	old.Wait("Locked with", "Not backed up since it changed")
 
 	old.Go("/backup")
 	old.Fill("New backup passphrase", passphrase)
@@ -87,16 +89,22 @@ func TestBrowserBackupRestoresIntoAnEmptyProfile(t *testing.T) {
 	old.Inspect("backup")
 	file, text := downloaded(t, old, "Save backup")
 	old.Wait("The backup is ready")
+	old.Go("/vault")
+	old.Wait("Work card")
+	old.WaitGone("Not backed up")
 	if strings.Contains(text, card) || strings.Contains(text, "report") {
 		t.Fatal("the backup can be read")
 	}
 
 	// Another phone, and another relay's address.
 	relay, app := harness.StartRelay(t), browser.Launch(t)
-	app.SetUp(relay)
+	app.Open(relay.URL + "/#key=" + relay.Key)
 	app.AddAuthenticator(true)
-	app.Go("/backup")
-	app.Tap("Restore")
+	app.Tap("Restore a backup")
+	app.PickFile("Choose a backup file", agent.Write("empty.json", ""))
+	app.Wait("This file is empty")
+	app.PickFile("Choose a backup file", filepath.Join(harness.Root(), "app/src/backup/testdata/backup-v1.json"))
+	app.Tap("Choose another file")
 	app.PickFile("Choose a backup file", agent.Write("cut.json", text[:len(text)/2]))
 	app.Wait("damaged")
 	app.Inspect("restore-damaged")
@@ -106,19 +114,129 @@ func TestBrowserBackupRestoresIntoAnEmptyProfile(t *testing.T) {
 	app.Wait("not this backup's passphrase")
 	app.Fill("Backup passphrase", passphrase)
 	app.Tap("Open backup")
-	app.Wait("Rules 7", "Vault items 1")
+	app.Wait("Kept for later", "Vault items 1", "Work card Added")
 	app.Inspect("restore-review")
 	app.Tap("Restore this backup")
 	app.Tap("Create a passkey")
 	app.Wait("The backup is restored")
 	app.Inspect("restore-done")
 
+	app.Tap("Continue")
+	app.Connect()
 	app.Go("/history")
 	app.Wait("=Send the report Approved")
 	app.Pair(relay, agent, "--force")
+	carryOn(app)
 	rulesAwait(t, agent, "Ask before booking travel")
 	agent.Env = append(agent.Env, "CARD="+card)
 	run := agent.Start("vault", "run", "payment", "After the restore", "--", "sh", "-c", `test "$VAULT_NUMBER" = "$CARD"`)
 	app.TapIn("After the restore", "Release")
 	run.Wait().Want(0)
+}
+
+const backupPassphrase = "tidy otter lamp"
+
+func startBackup(app *browser.Page) {
+	app.Go("/backup")
+	app.Fill("New backup passphrase", backupPassphrase)
+	app.Fill("The same again", backupPassphrase)
+}
+
+func openBackup(app *browser.Page, file string) {
+	app.Go("/backup")
+	app.Tap("Restore")
+	app.PickFile("Choose a backup file", file)
+	app.Fill("Backup passphrase", backupPassphrase)
+	app.Tap("Open backup")
+}
+
+func TestBrowserRestoreAfterPairingGivesTheRulesAsTheyWere(t *testing.T) {
+	old, agent := browser.Paired(t)
+	renameAgent(old, "Work laptop")
+	old.Tap("Pause agent")
+	old.Go("/rules")
+	old.Tap("Ask before deleting files")
+	old.Tap("Delete rule")
+	old.TapIn("no longer", "Delete")
+	waitForScreen(old, "Rules")
+	startBackup(old)
+	file, _ := downloaded(t, old, "Save backup")
+
+	relay, app := harness.StartRelay(t), browser.Launch(t)
+	app.SetUp(relay)
+	app.Pair(relay, agent, "--force")
+	openBackup(app, file)
+	app.Wait("Ask before deleting files Removed", "Paused Turned on", "gets the name and history of Work laptop")
+	app.Inspect("restore-differs")
+	app.Choose("Rules to keep", "Both")
+	app.WaitGone("Ask before deleting files Removed")
+	app.Choose("Rules to keep", "The backup")
+	app.Tap("Restore this backup")
+	app.Wait("The backup is restored")
+	app.Go("/")
+	app.Wait("Work laptop is paused")
+	app.WaitSent()
+	agent.Run("heartbeat").Want(0)
+	if rules := agent.Run("rules").Stdout; strings.Contains(rules, "Ask before deleting files") {
+		t.Errorf("the deleted rule is back:\n%s", rules)
+	}
+	agent.Run(askArgs("While paused")...).Want(1, "paused")
+}
+
+func TestBrowserRestoreKeepsANewerSecret(t *testing.T) {
+	app, _ := browser.Paired(t)
+	app.AddAuthenticator(true)
+	addCustomItem(app, "Mail", "Contraseña", "the older")
+	app.Tap("Create a passkey")
+	app.Wait("Mail Contraseña")
+	startBackup(app)
+	file, _ := downloaded(t, app, "Save backup")
+	app.Go("/vault")
+	app.Tap("Mail")
+	app.Fill("Value 1", "the newer")
+	app.Tap("Save")
+	app.Wait("Not backed up since it changed")
+	app.Inspect("vault-reminder")
+
+	openBackup(app, file)
+	app.Wait("Mail (from backup) Added beside yours")
+	app.Tap("Restore this backup")
+	app.Wait("The backup is restored")
+	app.Go("/vault")
+	for name, value := range map[string]string{"Mail Contraseña": "the newer", "Mail (from backup)": "the older"} {
+		app.Tap(name)
+		app.WaitUntil(fmt.Sprintf(`document.querySelector("textarea")?.value === %q`, value))
+		app.Tap("Close")
+	}
+}
+
+func TestBrowserHomeScreenAppSharesABackupWithoutItsVault(t *testing.T) {
+	app, agent := browser.Paired(t)
+	app.AddAuthenticator(true)
+	addCustomItem(app, "Mail", "password", "secret")
+	app.Tap("Create a passkey")
+	app.Wait("Not backed up")
+	app.Run(`navigator.standalone = true
+		navigator.share = async ({files}) => {
+			if (!navigator.userActivation.isActive) throw new DOMException("", "NotAllowedError")
+			if (!globalThis.willing) throw new DOMException("", "AbortError")
+			globalThis.shared = await files[0].text()
+		}`)
+	startBackup(app)
+	app.Tap("Include the vault")
+	app.Tap("Save backup")
+	app.Tap("Share")
+	app.Wait("Nothing was saved", "It is not saved yet")
+	app.Inspect("backup-share")
+	if strings.Contains(app.Text(), "The backup") {
+		t.Error("the app claimed a backup that never left it")
+	}
+	app.Run("globalThis.willing = true")
+	app.Tap("Share")
+	app.Wait("The backup was shared")
+	file := agent.Write("shared.json", browser.Eval[string](app, "shared"))
+	app.Go("/settings")
+	app.Wait("Vault not backed up")
+	openBackup(app, file)
+	app.Wait("Vault items 0", "stay as they are")
 }

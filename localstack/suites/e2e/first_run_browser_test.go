@@ -28,8 +28,8 @@ func TestBrowserFirstRunAndEveryTab(t *testing.T) {
 	app.Inspect("first-rules")
 	app.Tap("Continue")
 
-	app.Tap("Claude Code")
-	agent.Run(strings.Fields(app.WaitMatch(`agentcli setup --host claude-code`))[1:]...).Want(0)
+	app.Wait("go install github.com/agentconstitution/agent-constitution/agentcli@latest", "agentcli init")
+	agent.Run("setup", "--host", "claude-code").Want(0)
 	app.Inspect("first-hook")
 	app.Tap("Continue")
 
@@ -123,7 +123,7 @@ func TestBrowserFirstRunWarnsOfAMissingHook(t *testing.T) {
 	check := agent.Start(askArgs("With no hook")...)
 	app.Tap("Deny")
 	check.Wait().Want(1, "DENIED")
-	app.Wait("The agent has reported no hook", "agentcli setup --host openclaw")
+	app.Wait("The agent has reported no hook", "agentcli init")
 	app.Inspect("first-done-unhooked")
 }
 
@@ -135,6 +135,7 @@ func TestBrowserFirstRunOnAnIPhoneInstallsThenScans(t *testing.T) {
 	app.Open(setup)
 	app.Wait("Add it to your Home Screen first", "Copy the setup string")
 	app.Inspect("first-install")
+	app.WaitUntil(`[...document.querySelectorAll("li")].map(li => getComputedStyle(li, "::before").content).join() === '"1","2","3","4"'`)
 
 	app.Open(relay.URL + "/?installed")
 	app.Run(fmt.Sprintf("navigator.clipboard.readText = async () => %q", relay.URL+"/#key=not-the-key"))
