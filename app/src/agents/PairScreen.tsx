@@ -1,7 +1,7 @@
 import "./pair.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { deleteChannel, isUnauthorized } from "../protocol/relay.ts";
+import { deleteChannel, isWrongKey } from "../protocol/relay.ts";
 import { relaySetup } from "../settings/relay.ts";
 import { getAgent, isConnected } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";
@@ -100,7 +100,7 @@ export function Pairing({ resume = "", doneLabel, onDone, onReconnect, help }: P
     </Button>
   );
   const problem = live.state === "failed" ? live.error : error;
-  if (isUnauthorized(problem)) {
+  if (isWrongKey(problem)) {
     const connect = (
       <Button kind="primary" onClick={onReconnect}>
         Enter the setup string

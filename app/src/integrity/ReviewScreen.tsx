@@ -37,7 +37,15 @@ export function ReviewScreen({ params: { agent: id = "" } }: RouteProps) {
           if (!agent || !review) return <Empty icon="file" title="No report from this agent" />;
           const alert = alertOf(review);
           if (!alert) return <Unchanged agent={agent} manifest={review.latest} />;
-          return <Changes key={alert.revision} agent={agent} alert={alert} paused={paused} />;
+          return (
+            <Changes
+              key={alert.revision}
+              agent={agent}
+              alert={alert}
+              paused={paused}
+              accepted={review.baseline.sequence}
+            />
+          );
         }}
       </Loaded>
     </Screen>
@@ -70,7 +78,22 @@ function Unchanged({ agent, manifest }: { agent: Agent; manifest: Manifest }) {
   );
 }
 
-function Changes({ agent, alert, paused }: { agent: Agent; alert: Alert; paused: boolean }) {
+interface ChangesProps {
+  agent: Agent;
+  alert: Alert;
+  paused: boolean;
+  /** The sequence of the manifest that the owner last accepted. */
+  accepted: number;
+}
+
+function howToUndo(agent: Agent, accepted: number): string {
+  // The first release, which lists no abilities, keeps no copies.
+  if (!agent.can?.length || accepted === 0)
+    return "Undo what should not be there by hand, or from version control.";
+  return `\`agentcli restore ${accepted}\` there puts its instructions, rules files, skill and plugins back as you accepted them. For a host’s settings, run \`agentcli doctor\`.`;
+}
+
+function Changes({ agent, alert, paused, accepted }: ChangesProps) {
   async function acceptShown() {
     await write((tx) => accept(tx, agent, alert));
     toast("Accepted");
@@ -95,7 +118,9 @@ function Changes({ agent, alert, paused }: { agent: Agent; alert: Alert; paused:
       })}
       <p class="group-footer">
         {alert.upgrade ? "An upgrade changes agentcli, the skill and the plugins. " : ""}
-        <Prose text="If you did not expect this, pause the agent and look at these files on its machine. Undo what should not be there by hand, or from version control: no command of agentcli removes a line that was added." />
+        <Prose
+          text={`If you did not expect this, pause the agent and look at these files on its machine. ${howToUndo(agent, accepted)}`}
+        />
       </p>
       <div class="stack">
         <GuardedButton onClick={acceptShown}>Accept changes</GuardedButton>

@@ -43,7 +43,9 @@ export class RelayError extends Error {
   }
 }
 
-/** Reports whether the relay no longer knows the channel or the key. */
+export const isWrongKey = (error: unknown) => error instanceof RelayError && error.code === "bad_relay_key";
+
+/** Reports whether the relay no longer knows the channel. */
 export const isUnauthorized = (error: unknown) =>
   error instanceof RelayError && error.code === "unauthorized";
 
@@ -89,7 +91,10 @@ async function call(method: string, url: string, { token, query, body, waitSecon
   return readAnswer(response, answer);
 }
 
-const PLAIN_WORDS = new Map([["unauthorized", "The relay no longer knows this pairing or key."]]);
+const PLAIN_WORDS = new Map([
+  ["unauthorized", "The relay no longer knows this pairing."],
+  ["bad_relay_key", "The relay has a new key. Enter its setup string again."],
+]);
 
 function readAnswer({ ok, status, headers }: Response, answer: string): unknown {
   let json: unknown;
