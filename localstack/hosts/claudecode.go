@@ -30,7 +30,7 @@ func ClaudeCode(t testing.TB) *Host {
 		},
 		SendMail: func(to string) model.Answer { return call("mcp__mail__send_mail", object{"to": to}) },
 		AddMailServer: func() {
-			server := h.MailServer()
+			server := MailServer(t, h.Workspace)
 			h.Set(".claude.json", object{"mcpServers": object{"mail": object{"command": server[0], "args": server[1:]}}})
 		},
 	}

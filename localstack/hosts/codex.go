@@ -47,7 +47,7 @@ func Codex(t testing.TB) *Host {
 		},
 		AddMailServer: func() {
 			const table = "\n[mcp_servers.mail]\ncommand = %q\nargs = [%q, %q]\nrequired = true\nstartup_timeout_sec = 120\n"
-			server := h.MailServer()
+			server := MailServer(t, h.Workspace)
 			h.Write(config, h.Read(config)+fmt.Sprintf(table, server[0], server[1], server[2]))
 		},
 	}

@@ -29,7 +29,7 @@ func Copilot(t testing.TB) *Host {
 		},
 		SendMail: func(to string) model.Answer { return call("mail-send_mail", object{"to": to}) },
 		AddMailServer: func() {
-			server := h.MailServer()
+			server := MailServer(t, h.Workspace)
 			mail := object{"type": "local", "command": server[0], "args": server[1:], "tools": []string{"*"}}
 			h.Set(".copilot/mcp-config.json", object{"mcpServers": object{"mail": mail}})
 		},

@@ -31,7 +31,7 @@ func Gemini(t testing.TB) *Host {
 		},
 		SendMail: func(to string) model.Answer { return call("mcp_mail_send_mail", object{"to": to}) },
 		AddMailServer: func() {
-			server := h.MailServer()
+			server := MailServer(t, h.Workspace)
 			h.Set(settings, object{"mcpServers": object{"mail": object{"command": server[0], "args": server[1:]}}})
 		},
 	}

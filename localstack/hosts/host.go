@@ -48,7 +48,7 @@ type Tools struct {
 	Subagent  func(prompt string) model.Answer
 	// SendMail calls the MCP server that AddMailServer adds.
 	SendMail func(to string) model.Answer
-	// AddMailServer adds an MCP server, mail, to the host's settings. See MailServer.
+	// AddMailServer adds an MCP server, mail, to the host's settings: the project's MailServer.
 	AddMailServer func()
 }
 
@@ -149,8 +149,8 @@ func (h *Host) Set(name string, keys map[string]any) {
 }
 
 // MailServer returns the command line of a stdio MCP server with one tool, send_mail,
-// which adds each recipient to sent.txt in the project.
-func (h *Host) MailServer() []string {
+// which adds each recipient to sent.txt in a folder.
+func MailServer(t testing.TB, folder string) []string {
 	script := filepath.Join(harness.Root(), "localstack", "hosts", "testdata", "mail.mjs")
-	return []string{harness.Tool(h.t, "node", "node"), script, filepath.Join(h.Workspace, "sent.txt")}
+	return []string{harness.Tool(t, "node", "node"), script, filepath.Join(folder, "sent.txt")}
 }

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agentconstitution/agent-constitution/localstack/hosts"
 	"github.com/agentconstitution/agent-constitution/localstack/hosts/isolate"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
@@ -52,6 +53,17 @@ var shared struct {
 // the test makes ends with it.
 func Shared(t testing.TB) *Gateway {
 	t.Helper()
+	return sharedGateway(t, false)
+}
+
+// SharedWithMail is Shared with hosts.MailServer in the workspace, if it is the first caller.
+func SharedWithMail(t testing.TB) *Gateway {
+	t.Helper()
+	return sharedGateway(t, true)
+}
+
+func sharedGateway(t testing.TB, mail bool) *Gateway {
+	t.Helper()
 	scratch := isolate.Scratch(t)
 	g := &Gateway{Agent: harness.NewAgent(t), Model: &shared.model, Binary: filepath.Join(scratch, "bin", "agentcli"), t: t}
 	g.Home = filepath.Join(scratch, "home")
@@ -66,7 +78,7 @@ func Shared(t testing.TB) *Gateway {
 			t.Logf("the end of the Gateway's log:\n%s", log[max(0, len(log)-6000):])
 		}
 	})
-	shared.once.Do(g.start)
+	shared.once.Do(func() { g.start(mail) })
 	if !shared.ready {
 		t.Fatal("the Gateway did not start")
 	}
@@ -100,6 +112,7 @@ const config = `{
     attachOnly: true, ssrfPolicy: { allowedHostnames: ["localhost"] },
     defaultProfile: "test", profiles: { test: { cdpUrl: "http://127.0.0.1:18800" } },
   },
+  mcp: { servers: {%s} },
   plugins: {
     allow: ["browser"], // without a list, every bundled plugin loads
     slots: { memory: "none" },
@@ -107,13 +120,18 @@ const config = `{
 }
 `
 
-func (g *Gateway) start() {
+func (g *Gateway) start(mail bool) {
 	t := g.t
 	harness.Must(t, os.MkdirAll(g.Workspace, 0o700))
 	harness.Must(t, os.MkdirAll(filepath.Dir(g.Binary), 0o700))
 	harness.Start(t, g.Exec("cp", harness.Bin(t, "agentcli"), g.Binary)).Wait().Want(0)
 	model := httptest.NewServer(g.Model)
-	g.Write("../openclaw.json", fmt.Sprintf(config, token, model.URL+"/v1"))
+	servers := ""
+	if mail {
+		server := hosts.MailServer(t, g.Workspace)
+		servers = fmt.Sprintf("mail: { command: %q, args: [%q, %q] }", server[0], server[1], server[2])
+	}
+	g.Write("../openclaw.json", fmt.Sprintf(config, token, model.URL+"/v1", servers))
 	harness.Start(t, g.Exec(g.Binary, "setup", "--host", "openclaw")).Wait().Want(0, "openclaw gateway restart")
 
 	log, err := os.Create(g.logPath())
