@@ -50,6 +50,11 @@ type Page struct {
 // a phone. The browser ends with the test.
 func Launch(t testing.TB) *Page {
 	t.Helper()
+	return launch(t)
+}
+
+func launch(t testing.TB, more ...chromedp.ExecAllocatorOption) *Page {
+	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("no-proxy-server", true),
@@ -58,7 +63,7 @@ func Launch(t testing.TB) *Page {
 		chromedp.StartTimeout(patience),
 		chromedp.WSURLReadTimeout(patience),
 	)
-	ctx, cancel := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, cancel := chromedp.NewExecAllocator(context.Background(), append(options, more...)...)
 	t.Cleanup(cancel)
 	return newPage(ctx, t)
 }

@@ -68,5 +68,5 @@ func TestAppWarmOpen(t *testing.T) {
 	}
 	harness.Figure(t, "app: warm open to a notified card, CPU slowed 4 times", harness.Median(stored), "ms", harness.AtMost(500))
 	harness.Figure(t, "app: the same, with the request still on the relay", harness.Median(onRelay), "ms", harness.AtMost(500))
-	harness.Figure(t, "app: a notified card, opened from a blank page", harness.Median(launched), "ms", harness.Target{})
+	harness.Figure(t, "app: a notified card, opened from a blank page", harness.Median(launched), "ms", harness.AtMost(600))
 }

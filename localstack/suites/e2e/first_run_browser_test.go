@@ -3,8 +3,10 @@
 package e2e
 
 import (
-	"encoding/base64"
 	"fmt"
+	"image"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -128,8 +130,9 @@ func TestBrowserFirstRunWarnsOfAMissingHook(t *testing.T) {
 }
 
 func TestBrowserFirstRunOnAnIPhoneInstallsThenScans(t *testing.T) {
-	relay, app := harness.AnyRelay(t), browser.Launch(t)
+	relay := harness.AnyRelay(t)
 	setup := relay.URL + "/#key=" + relay.Key
+	app := browser.LaunchWithCamera(t, photographed(t, setup))
 	app.OnLoad(`navigator.standalone = location.search === "?installed"
 		Object.defineProperty(navigator, "maxTouchPoints", {value: 5})`)
 	app.Open(setup)
@@ -146,20 +149,33 @@ func TestBrowserFirstRunOnAnIPhoneInstallsThenScans(t *testing.T) {
 	app.Wait("does not accept that key")
 	app.Inspect("first-wrong-key")
 
-	code, err := qr.Encode(setup, qr.M)
-	harness.Must(t, err)
-	app.Run(fmt.Sprintf(`navigator.mediaDevices.getUserMedia = async () => {
-		const image = await createImageBitmap(new Blob([Uint8Array.fromBase64(%q)]))
-		const canvas = Object.assign(document.createElement("canvas"), {width: image.width, height: image.height})
-		setInterval(() => globalThis.aimed && canvas.getContext("2d").drawImage(image, 0, 0), 50)
-		return globalThis.camera = canvas.captureStream()
-	}`, base64.StdEncoding.EncodeToString(code.PNG())))
+	app.Run(`const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices)
+		const aimed = new Promise(done => globalThis.aim = done)
+		navigator.mediaDevices.getUserMedia = wanted => aimed.then(async () => globalThis.camera = await open(wanted))`)
 	app.Tap("Scan code")
-	app.WaitUntil("globalThis.camera")
+	app.Wait("Scan the setup code")
 	app.Inspect("first-scan")
-	app.Run("globalThis.aimed = true")
-	app.WaitUntil("!camera.active")
+	app.Run("aim()")
+	app.WaitUntil("globalThis.camera && !camera.active")
 	app.Connect()
+}
+
+// photographed returns a QR code as a camera sees it on a screen: tilted, grey on grey, and grainy.
+func photographed(t *testing.T, text string) *image.Gray {
+	code, err := qr.Encode(text, qr.M)
+	harness.Must(t, err)
+	picture := image.NewGray(image.Rect(0, 0, 640, 480))
+	sin, cos := math.Sincos(0.2)
+	module, middle, grain := 320/float64(code.Size), float64(code.Size)/2, rand.New(rand.NewPCG(1, 2))
+	for i := range picture.Pix {
+		x, y := float64(i%640-320)/module, float64(i/640-240)/module
+		picture.Pix[i] = 190
+		if code.Black(int(math.Floor(x*cos+y*sin+middle)), int(math.Floor(y*cos-x*sin+middle))) {
+			picture.Pix[i] = 60
+		}
+		picture.Pix[i] += uint8(grain.IntN(12))
+	}
+	return picture
 }
 
 func TestBrowserSaysWhyItCannotRun(t *testing.T) {
