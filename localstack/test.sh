@@ -21,6 +21,7 @@ needs() {
     app) echo app ;;
     moto) echo moto ;;
     browser) echo chromium app released ;;
+    engines) echo firefox webkit namespaces ;;
     compat) echo released apidiff chromium app ;;
     rig) echo moto rie ece chromium ;;
     openclaw) echo openclaw chromium namespaces ;;
@@ -61,12 +62,12 @@ run() {
       ;;
     dist | mounts | moto | browser | compat | server | rig | qemu) tagged "$1" ;;
     # These build inside a network namespace, so the modules are fetched first.
-    openclaw | claude-code | hosts) go mod download && tagged "${1//-/}" ;;
+    engines | openclaw | claude-code | hosts) go mod download && tagged "${1//-/}" ;;
     *) echo "test.sh: no tier is named $1" && false ;;
   esac
 }
 
-[ $# -gt 0 ] || set -- go dist mounts race lint app moto browser compat server rig qemu openclaw claude-code hosts
+[ $# -gt 0 ] || set -- go dist mounts race lint app moto browser engines compat server rig qemu openclaw claude-code hosts
 summary='' failed=0
 for tier in "$@"; do
   echo "=== $tier"

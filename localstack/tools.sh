@@ -25,9 +25,9 @@ missing() {
 # system PROGRAM PACKAGE finds a program that comes from the system's own packages. CI installs it.
 system() {
   command -v "$1" && return
-  [ "${CI:-}" = true ] || missing "$1 on PATH: apt-get install $2"
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$2"
+  [ "${CI:-}" = true ] || missing "$1 on PATH: apt-get install $2" || return
+  apt-get update -qq &&
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$2"
 }
 
 conda() {
@@ -67,6 +67,7 @@ install() {
     node) conda node nodejs=24.16.0 ;;
     moto) conda moto moto=5.1.22 cfn-lint=1.47.1 ;;
     lint) conda lint golangci-lint=2.12.2 shellcheck=0.11.0 ;;
+    firefox) conda firefox firefox=157.0 geckodriver=0.37.1 ;;
     ntfy) conda ntfy ntfy=2.21.0 ;;
     rie) go_install rie github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d ;;
     apidiff) go_install apidiff golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f ;;
@@ -89,6 +90,7 @@ install() {
     chromium) command -v chromium || command -v chromium-browser || command -v google-chrome || system chromium chromium ;;
     caddy | ruby) system "$1" "$1" ;;
     certutil) system certutil libnss3-tools ;;
+    webkit) system WebKitWebDriver webkit2gtk-driver && system Xvfb xvfb ;;
     qemu) system qemu-aarch64 qemu-user ;;
     systemd) system systemd-analyze systemd ;;
     cc) command -v "$(go env CC)" || missing "a C compiler, for the race detector: apt-get install gcc" ;;
