@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"sync"
 	"time"
 )
 
@@ -18,6 +19,12 @@ const defaultSubject = "https://github.com/agentconstitution/agent-constitution"
 
 // tokenLife is half the longest that RFC 8292 allows, to leave room for clocks.
 const tokenLife = 12 * time.Hour
+
+// tokenReuse is how long one token is sent. Apple asks for a new one no more than once an hour.
+const tokenReuse = tokenLife / 2
+
+// maxOrigins bounds the tokens kept, since some push services have many hosts.
+const maxOrigins = 256
 
 // NewKey returns a VAPID private key: a P-256 scalar in base64url.
 func NewKey() (string, error) {
@@ -32,20 +39,46 @@ func NewKey() (string, error) {
 type vapid struct {
 	key             *ecdsa.PrivateKey
 	public, subject string
+
+	mu     sync.Mutex
+	tokens map[string]token // by origin
 }
 
-func newVAPID(privateKey, subject string) (vapid, error) {
+type token struct {
+	header string
+	made   time.Time
+}
+
+func newVAPID(privateKey, subject string) (*vapid, error) {
 	scalar, decodeErr := decode(privateKey)
 	key, err := ecdsa.ParseRawPrivateKey(elliptic.P256(), scalar)
 	if decodeErr != nil || err != nil {
-		return vapid{}, errors.New("the VAPID key must be a 32-byte P-256 private key in base64url")
+		return nil, errors.New("the VAPID key must be a 32-byte P-256 private key in base64url")
 	}
 	public, err := key.PublicKey.Bytes()
-	return vapid{key: key, public: encode(public), subject: cmp.Or(subject, defaultSubject)}, err
+	return &vapid{key: key, tokens: map[string]token{}, public: encode(public), subject: cmp.Or(subject, defaultSubject)}, err
 }
 
 // authorization returns the header for a request to the given origin.
-func (v vapid) authorization(origin string, now time.Time) (string, error) {
+func (v *vapid) authorization(origin string, now time.Time) (string, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	// By the wall clock, as a frozen Lambda's other clock may stand still.
+	if kept, ok := v.tokens[origin]; ok && now.Round(0).Sub(kept.made).Abs() < tokenReuse {
+		return kept.header, nil
+	}
+	header, err := v.sign(origin, now)
+	if err != nil {
+		return "", err
+	}
+	if len(v.tokens) >= maxOrigins {
+		clear(v.tokens)
+	}
+	v.tokens[origin] = token{header, now}
+	return header, nil
+}
+
+func (v *vapid) sign(origin string, now time.Time) (string, error) {
 	claims, err := json.Marshal(map[string]any{"aud": origin, "exp": now.Add(tokenLife).Unix(), "sub": v.subject})
 	if err != nil {
 		return "", err

@@ -31,7 +31,7 @@ type Config struct {
 
 // Sender implements notify.Sender.
 type Sender struct {
-	vapid  vapid
+	vapid  *vapid
 	client *http.Client
 }
 

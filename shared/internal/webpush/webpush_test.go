@@ -167,3 +167,17 @@ func TestAnUnusableSubscriptionIsNeitherRegisteredNorSentTo(t *testing.T) {
 		}
 	}
 }
+
+func TestATokenIsKeptForEachOriginAndRenewedBeforeItExpires(t *testing.T) {
+	identity, start := must(newVAPID(rfcSenderKey, "")), time.Now()
+	at := func(origin string, later time.Duration) string {
+		return must(identity.authorization(origin, start.Add(later)))
+	}
+	apple, google := at("https://web.push.apple.com", 0), at("https://fcm.googleapis.com", 0)
+	if apple == google || at("https://web.push.apple.com", time.Hour) != apple || at("https://fcm.googleapis.com", time.Hour) != google {
+		t.Error("each origin does not keep a token of its own")
+	}
+	if at("https://web.push.apple.com", tokenLife-time.Hour) == apple {
+		t.Error("a token near its end was sent")
+	}
+}
