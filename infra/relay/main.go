@@ -38,6 +38,7 @@ func main() {
 type settings struct {
 	listen, data, key string
 	pushRate          int
+	dailyBytes        int64
 	tlsCert, tlsKey   string
 	publicURL         string
 	behindProxy       bool
@@ -64,6 +65,7 @@ func command() *cobra.Command {
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8787", "`ADDRESS` to listen on; port 0 picks a free one")
 	flags.StringVar(&s.data, "data", "data", "`DIR` for the queue and the keys")
 	flags.IntVar(&s.pushRate, "push-rate", relay.DefaultPushRate, "pushes allowed to each end of a channel, `PER_MINUTE`")
+	flags.Int64Var(&s.dailyBytes, "daily-bytes", relay.DefaultDailyBytes, "`N` bytes a day for each end of a channel; past it, only small messages pass")
 	flags.StringVar(&s.tlsCert, "tls-cert", "", "PEM `FILE` of the certificate chain, to serve HTTPS; read again when it changes")
 	flags.StringVar(&s.tlsKey, "tls-key", "", "PEM `FILE` of the certificate's private key")
 	flags.StringVar(&s.publicURL, "url", "", "the `URL` at which phones reach the relay, with any base path")
@@ -76,6 +78,9 @@ func command() *cobra.Command {
 func (s settings) check() (basePath string, err error) {
 	if s.pushRate < 1 {
 		return "", errors.New("--push-rate must be at least 1")
+	}
+	if s.dailyBytes < 1 {
+		return "", errors.New("--daily-bytes must be at least 1")
 	}
 	if s.publicURL == "" {
 		return "", nil

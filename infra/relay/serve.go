@@ -53,7 +53,9 @@ func serve(ctx context.Context, s settings, stdout, stderr io.Writer) (err error
 	}
 	defer listener.Close()
 
-	service, err := relay.Open(relay.Options{Dir: s.data, Key: s.key, PushRate: s.pushRate, App: app.Bundle(), Version: version, Log: log})
+	service, err := relay.Open(relay.Options{
+		Dir: s.data, Key: s.key, PushRate: s.pushRate, DailyBytes: s.dailyBytes, App: app.Bundle(), Version: version, Log: log,
+	})
 	if err != nil {
 		return err
 	}

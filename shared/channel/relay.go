@@ -50,7 +50,8 @@ func (e *RelayError) Error() string {
 }
 
 // Relay is a relay's address. Its calls retry network failures, 429 and 5xx
-// until their context ends, so give each a deadline.
+// until their context ends, so give each a deadline. The relay's daily limit
+// is not waited out: it is a RelayError at once.
 type Relay struct {
 	base string
 }
@@ -187,7 +188,7 @@ func refusal(resp *http.Response, body []byte) error {
 	var said wire.Error
 	_ = json.Unmarshal(body, &said) // A proxy's error page has no code, which RelayError reports.
 	err := &RelayError{Status: resp.StatusCode, Code: said.Code, Message: said.Message}
-	if resp.StatusCode != http.StatusTooManyRequests && resp.StatusCode < 500 {
+	if resp.StatusCode != http.StatusTooManyRequests && resp.StatusCode < 500 || said.Code == wire.CodeDailyLimit {
 		return err
 	}
 	seconds, _ := strconv.ParseUint(resp.Header.Get("Retry-After"), 10, 16)

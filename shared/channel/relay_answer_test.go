@@ -71,3 +71,20 @@ func TestTheFirstReleasesEmptyAnswersAreSuccesses(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDailyLimitIsNotWaitedOutAndAnAlertSaysThatItIsOne(t *testing.T) {
+	spent := channelTo(t, func(w http.ResponseWriter, r *http.Request) {
+		if query := r.URL.Query(); query.Get("alert") == "1" {
+			_, _ = io.WriteString(w, `{"id": "`+query.Get("id")+`"}`)
+			return
+		}
+		w.Header().Set("Retry-After", "3600")
+		http.Error(w, `{"error": "daily_limit", "message": "Tomorrow."}`, http.StatusTooManyRequests)
+	})
+	if _, err := spent.SendBytes(t.Context(), Address{}, []byte("{}")); !hasCode(err, "daily_limit") {
+		t.Error(err)
+	}
+	if _, err := spent.SendBytes(t.Context(), Address{Alert: true}, []byte("{}")); err != nil {
+		t.Error(err)
+	}
+}

@@ -22,7 +22,13 @@ import (
 // DefaultPushRate is the default of Options.PushRate.
 const DefaultPushRate = api.DefaultPushRate
 
-const sweepInterval = time.Minute
+// DefaultDailyBytes is the default of Options.DailyBytes.
+const DefaultDailyBytes = api.DefaultDailyBytes
+
+const (
+	sweepInterval = time.Minute
+	memoryLimit   = 32 << 20
+)
 
 // Options configure a Relay. Only Dir is required.
 type Options struct {
@@ -32,6 +38,8 @@ type Options struct {
 	Key string
 	// PushRate is the pushes a minute allowed to each end of a channel.
 	PushRate int
+	// DailyBytes is the bytes a day allowed to each end of a channel. Small messages pass it.
+	DailyBytes int64
 	// App holds the phone app's files, with index.html at its root.
 	App fs.FS
 	// Version is reported by GET /health.
@@ -68,7 +76,8 @@ func Open(opts Options) (*Relay, error) {
 	}
 	log := cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
 	handler := api.New(api.Config{
-		Store: db, KeyHash: store.HashOf(key), MaxWait: wire.MaxWait, PushRate: opts.PushRate,
+		Store: db, KeyHash: store.HashOf(key), MaxWait: wire.MaxWait, Check: db.Check,
+		PushRate: opts.PushRate, DailyBytes: opts.DailyBytes, MemoryLimit: memoryLimit,
 		WebPush: sender, VAPIDPublicKey: sender.PublicKey(), Version: opts.Version, App: opts.App, Log: log,
 	}).Handler()
 

@@ -182,7 +182,7 @@ func TestRelayThroughputBesideNtfy(t *testing.T) {
 			name := fmt.Sprintf("%d writers of 512 bytes, mailboxes: %d", queueWriters, mailboxes)
 			harness.Figure(t, "relay, "+name, harness.Median(ourRates), "messages/s", harness.Target{})
 			harness.Figure(t, "ntfy, "+name, harness.Median(ntfyRates), "messages/s", harness.Target{})
-			harness.Figure(t, "relay over ntfy, "+name, harness.Median(ourRates)/harness.Median(ntfyRates), "times", harness.AtLeast(5))
+			harness.Figure(t, "relay over ntfy, "+name, harness.Median(ourRates)/harness.Median(ntfyRates), "times", harness.AtLeast(8))
 		})
 	}
 }
@@ -197,20 +197,27 @@ func (q queue) idleMegabytes(t *testing.T) float64 {
 		harness.Must(t, err)
 	}
 	time.Sleep(3 * time.Second) // Idleness is what is measured.
-	resident, err := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(q.Cmd.Process.Pid)).Output()
-	harness.Must(t, err)
-	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(string(resident)), 64)
-	harness.Must(t, err)
+	resident := q.megabytes(t)
 
 	publisher := dialQueue(t, q.address)
 	for i, conn := range conns {
 		harness.Must(t, publisher.exchange(q.publish(i), io.Discard))
 		harness.Must(t, conn.SetDeadline(time.Now().Add(harness.Patience)))
 		for line := ""; !strings.Contains(line, "sealed"); {
+			var err error
 			line, err = conn.answers.ReadString('\n')
 			harness.Must(t, err)
 		}
 	}
+	return resident
+}
+
+// megabytes returns the server's resident memory.
+func (q queue) megabytes(t *testing.T) float64 {
+	resident, err := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(q.Cmd.Process.Pid)).Output()
+	harness.Must(t, err)
+	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(string(resident)), 64)
+	harness.Must(t, err)
 	return kibibytes * 1024 / 1e6
 }
 

@@ -13,9 +13,6 @@ import (
 	"github.com/agentconstitution/agent-constitution/shared/internal/store"
 )
 
-// DefaultPushRate is how many pushes each end of a channel may make in a minute.
-const DefaultPushRate = 300
-
 // Config is what the handlers need. A function that serves only some routes
 // may leave out what those routes do not use.
 type Config struct {
@@ -26,6 +23,13 @@ type Config struct {
 	MaxWait time.Duration
 	// PushRate defaults to DefaultPushRate.
 	PushRate int
+	// DailyBytes defaults to DefaultDailyBytes.
+	DailyBytes int64
+	// MemoryLimit bounds the bytes of large bodies that are on their way in or
+	// out. It is 0, and no limit, where a process takes one request at a time.
+	MemoryLimit int
+	// Check tells GET /health why the store cannot take messages. It may be nil.
+	Check func() error
 	// APNs and WebPush are nil where that kind of device is not offered.
 	APNs, WebPush notify.Sender
 	// VAPIDPublicKey and Version are reported by GET /health.
@@ -42,6 +46,7 @@ type Config struct {
 type API struct {
 	cfg    Config
 	assets assets
+	memory memory
 	lastID atomic.Int64
 }
 
@@ -50,11 +55,14 @@ func New(cfg Config) *API {
 	if cfg.PushRate == 0 {
 		cfg.PushRate = DefaultPushRate
 	}
+	if cfg.DailyBytes == 0 {
+		cfg.DailyBytes = DefaultDailyBytes
+	}
 	if cfg.Log == nil {
 		cfg.Log = slog.New(slog.DiscardHandler)
 	}
 	if cfg.Now == nil {
 		cfg.Now = time.Now
 	}
-	return &API{cfg: cfg}
+	return &API{cfg: cfg, memory: memory{byEnd: map[caller]int{}}}
 }

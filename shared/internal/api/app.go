@@ -46,6 +46,16 @@ func (a *API) health(w http.ResponseWriter, r *http.Request) error {
 	if key := bearer(r); key != "" {
 		health.KeyValid = new(a.cfg.KeyHash.Equal(key))
 	}
+	if a.cfg.Check == nil {
+		return reply(w, health)
+	}
+	if err := a.cfg.Check(); errors.Is(err, store.ErrFull) {
+		health.Status, health.Error = "disk_full", &wire.Error{Code: "disk_full", Message: errFull.message}
+		w.Header()["Content-Type"] = jsonType
+		w.WriteHeader(http.StatusServiceUnavailable)
+	} else if err != nil {
+		return err
+	}
 	return reply(w, health)
 }
 

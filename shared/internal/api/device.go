@@ -116,7 +116,8 @@ func (a *API) notify(ctx context.Context, device notify.Device, notification wir
 	case errors.Is(err, notify.ErrGone):
 		err = errors.Join(err, a.cfg.Store.DropDevice(ctx, notification.ChannelID, device))
 	default:
-		err = errors.Join(err, a.cfg.Store.ForgetNotice(ctx, notification.ChannelID))
+		_, forgetErr := a.cfg.Store.ForgetNotice(ctx, notification.ChannelID)
+		err = errors.Join(err, forgetErr)
 	}
 	a.cfg.Log.WarnContext(ctx, "notification failed", "channel", notification.ChannelID, "kind", device.Kind, "error", err)
 	return err

@@ -41,9 +41,12 @@ var (
 	errMethod       = refusal{405, "method_not_allowed", "Use a method from the Allow header."}
 	errTooLarge     = refusal{413, "too_large", "Send a smaller body."}
 	errPushRate     = refusal{429, "rate_limited", "Too many pushes on this channel. Retry after the seconds in Retry-After."}
+	errDailyLimit   = refusal{429, wire.CodeDailyLimit, "This end of the channel has pushed its bytes for the day. Retry after midnight UTC, or raise the relay's daily bytes."}
 	errClaimRate    = refusal{429, "too_many_claims", "Too many wrong pairing codes from this address. Wait a minute and try again."}
 	errNewerFormat  = refusal{500, "newer_format", "This data was written by a newer relay. Upgrade the relay."}
 	errUnavailable  = refusal{503, "unavailable", "The relay could not finish the request. Retry it; if this goes on, read the relay's log."}
+	errBusy         = errUnavailable.with("Too many large messages are on their way in or out. Retry after the seconds in Retry-After.")
+	errFull         = errUnavailable.with("The relay's disk is full. Make room on it, or let waiting messages be collected or expire.")
 )
 
 // fail is the one place where an error becomes a status. What is not a refusal
@@ -54,23 +57,35 @@ func (a *API) fail(w http.ResponseWriter, r *http.Request, err error) {
 		if !errors.Is(err, context.Canceled) {
 			a.cfg.Log.ErrorContext(r.Context(), "request failed", "method", r.Method, "route", r.Pattern, "error", err)
 		}
-		refused = errUnavailable
-		if errors.Is(err, store.ErrNewerFormat) {
-			refused = errNewerFormat
-		}
+		refused = refusalFor(err)
 	}
 	switch refused.status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case http.StatusTooManyRequests:
-		now := a.cfg.Now()
-		setRetryAfter(w, now.Truncate(store.RateWindow).Add(store.RateWindow).Sub(now))
+		now, period := a.cfg.Now(), store.RateWindow
+		if refused.code == wire.CodeDailyLimit {
+			period = store.Day
+		}
+		setRetryAfter(w, now.Truncate(period).Add(period).Sub(now))
 	case http.StatusServiceUnavailable:
 		setRetryAfter(w, time.Second)
 	}
 	w.Header()["Content-Type"] = jsonType
 	w.WriteHeader(refused.status)
 	_ = json.NewEncoder(w).Encode(wire.Error{Code: refused.code, Message: refused.message}) // The caller may have left.
+}
+
+// refusalFor says as much of a store's failure as a caller may know.
+func refusalFor(err error) refusal {
+	switch {
+	case errors.Is(err, store.ErrNewerFormat):
+		return errNewerFormat
+	case errors.Is(err, store.ErrFull):
+		return errFull
+	default:
+		return errUnavailable
+	}
 }
 
 func setRetryAfter(w http.ResponseWriter, wait time.Duration) {

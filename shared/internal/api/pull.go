@@ -32,16 +32,15 @@ func (a *API) pull(w http.ResponseWriter, r *http.Request) error {
 	}
 
 	box := store.Mailbox{Channel: who.channel, Recipient: role, Thread: thread}
-	messages, err := a.await(r.Context(), who, box, wait, manual)
-	if err != nil {
-		return err
+	answered, err := a.await(r.Context(), who, box, wait, func() (bool, error) { return a.handOver(w, r, who, box, manual) })
+	if !answered && err == nil {
+		send(w, []byte("[]"))
 	}
-	send(w, encodeMessages(thread, messages, manual, a.cfg.Now()))
-	return nil
+	return err
 }
 
-// await returns the mailbox's messages as soon as it has some, or none after wait.
-func (a *API) await(ctx context.Context, who caller, box store.Mailbox, wait time.Duration, manual bool) ([]store.Message, error) {
+// await tries to answer whenever the mailbox may have gained a message, until it has or wait is over.
+func (a *API) await(ctx context.Context, who caller, box store.Mailbox, wait time.Duration, answer func() (bool, error)) (bool, error) {
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	for {
@@ -52,12 +51,12 @@ func (a *API) await(ctx context.Context, who caller, box store.Mailbox, wait tim
 		}
 		channel, err := a.authorize(ctx, who)
 		if err != nil {
-			return nil, err
+			return false, err
 		}
 		for watching := true; watching; {
-			messages, err := a.collect(ctx, box, manual)
-			if len(messages) > 0 || err != nil {
-				return messages, err
+			answered, err := answer()
+			if answered || err != nil {
+				return answered, err
 			}
 			var lapsed <-chan time.Time
 			if !channel.Lapses.IsZero() {
@@ -67,34 +66,53 @@ func (a *API) await(ctx context.Context, who caller, box store.Mailbox, wait tim
 			case _, watching = <-changed:
 			case <-lapsed:
 				if channel, err = a.authorize(ctx, who); err != nil {
-					return nil, err
+					return false, err
 				}
 			case <-waiting.Done():
-				return nil, nil
+				return false, nil
 			}
 		}
 	}
 }
 
-func (a *API) collect(ctx context.Context, box store.Mailbox, manual bool) ([]store.Message, error) {
+// handOver answers with the mailbox's messages, if it has any.
+func (a *API) handOver(w http.ResponseWriter, r *http.Request, who caller, box store.Mailbox, manual bool) (answered bool, err error) {
+	ctx := r.Context()
 	messages, err := a.cfg.Store.List(ctx, box, a.cfg.Now())
-	if manual || len(messages) == 0 || err != nil {
-		return messages, err
+	if len(messages) == 0 || err != nil {
+		return false, err
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err // Nobody is left to hand them to.
+	release, err := a.hold(who, answerSize(messages))
+	if err != nil {
+		return false, err
 	}
-	taken, err := a.cfg.Store.Take(ctx, box, messages)
-	if len(taken) > 0 {
-		return taken, nil // These exist nowhere else now, whatever became of the rest.
+	defer release()
+	if !manual {
+		if err := ctx.Err(); err != nil {
+			return false, err // Nobody is left to hand them to.
+		}
+		// Those that were taken exist nowhere else now, whatever became of the rest.
+		if messages, err = a.cfg.Store.Take(ctx, box, messages); len(messages) == 0 {
+			return false, err
+		}
 	}
-	return nil, err
+	send(w, encodeMessages(box.Thread, messages, manual, a.cfg.Now()))
+	return true, nil
+}
+
+// answerSize is enough for the messages, however they are encoded.
+func answerSize(messages []store.Message) (size int) {
+	const framing = 3*maxName + store.DigestLength + 64
+	for _, message := range messages {
+		size += len(message.Body) + framing
+	}
+	return size
 }
 
 // encodeMessages writes the array by hand, because encoding/json would reformat
 // the bodies. Ids and receipts hold nothing that needs escaping.
 func encodeMessages(thread string, messages []store.Message, manual bool, now time.Time) []byte {
-	out := []byte{'['}
+	out := append(make([]byte, 0, answerSize(messages)), '[')
 	for i, message := range messages {
 		if i > 0 {
 			out = append(out, ',')

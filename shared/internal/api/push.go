@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"strconv"
@@ -18,50 +19,89 @@ const noticeWindow = 2 * time.Second
 func (a *API) push(w http.ResponseWriter, r *http.Request) error {
 	q := parseQuery(r)
 	role, thread, id := q.role(""), q.name("thread", wire.DefaultThread), q.name("id", "")
-	ttl := q.number("ttl", seconds(wire.DefaultTTL), 1, seconds(wire.MaxTTL))
+	ttl := time.Duration(q.number("ttl", seconds(wire.DefaultTTL), 1, seconds(wire.MaxTTL))) * time.Second
 	notifies := q.number("notify", 1, 0, 1) == 1 && role == wire.Gateway
+	alert := q.number("alert", 0, 0, 1) == 1 || id == goodbyeID
 	who, err := identify(r, role)
 	if err = cmp.Or(q.err, err); err != nil {
 		return err
 	}
+	release, err := a.holdBody(r, who)
+	if err != nil {
+		return err
+	}
+	defer release()
 	body, err := readObject(w, r, wire.MaxMessage)
 	if err != nil {
 		return err
 	}
 
-	ctx, now := r.Context(), a.cfg.Now()
+	now := a.cfg.Now()
 	if id == "" {
 		id = a.newMessageID(now)
 	}
-	push := store.Push{Channel: who.channel, From: role, Token: who.token}
+	push := store.Push{Channel: who.channel, From: role, Token: who.token, Usage: usageOf(body, alert)}
 	if notifies {
 		push.Notice = store.Notice{Window: store.Window(now, noticeWindow), Message: id}
 	}
-	admission, err := a.cfg.Store.Admit(ctx, push, now)
+	before, err := a.cfg.Store.Admit(r.Context(), push, now)
 	if errors.Is(err, store.ErrNotFound) {
-		_, err = a.authorize(ctx, who) // To say why.
+		_, err = a.authorize(r.Context(), who) // To say why.
 		return cmp.Or[error](err, errUnauthorized)
 	}
 	if err != nil {
 		return err
 	}
-	if admission.Earlier >= a.cfg.PushRate {
-		return errPushRate
-	}
-
 	box := store.Mailbox{Channel: who.channel, Recipient: role.Peer(), Thread: thread}
-	if err := a.cfg.Store.Put(ctx, box, store.Message{ID: id, Body: body, Expires: now.Add(time.Duration(ttl) * time.Second)}); err != nil {
+	notified, err := a.deliver(r.Context(), push, before, box, store.Message{ID: id, Body: body, Expires: now.Add(ttl)})
+	if err != nil {
 		return err
 	}
+	return reply(w, wire.PushResponse{ID: id, Notified: notified})
+}
 
-	response := wire.PushResponse{ID: id}
-	if notifies && admission.Device.Kind != "" {
-		// A retry notifies again, since its first attempt may have failed before it could.
-		last := admission.LastNotice
-		covered := last.Window == push.Notice.Window && last.Message != id
-		response.Notified = covered || a.notify(ctx, admission.Device, wire.Notification{ChannelID: who.channel}) == nil
+// holdBody counts a large body against the relay's memory, which a stranger may not use.
+func (a *API) holdBody(r *http.Request, who caller) (release func(), err error) {
+	size := wire.MaxMessage
+	if r.ContentLength >= 0 {
+		size = int(min(r.ContentLength, wire.MaxMessage))
 	}
-	return reply(w, response)
+	if a.cfg.MemoryLimit > 0 && size > freeSize {
+		if _, err := a.authorize(r.Context(), who); err != nil {
+			return nil, err
+		}
+	}
+	return a.hold(who, size)
+}
+
+// deliver stores an admitted push that is within the limits, and sees that the owner hears of it.
+func (a *API) deliver(ctx context.Context, push store.Push, before store.Admission, box store.Mailbox, message store.Message) (notified bool, err error) {
+	notifies := push.Notice != store.Notice{} && before.Device.Kind != ""
+	// A retry notifies again, since its first attempt may have failed before it could.
+	last := before.LastNotice
+	covered := last.Window == push.Notice.Window && last.Message != message.ID && !passesAsAlert(push, before)
+	notify := func() bool { return a.notify(ctx, before.Device, wire.Notification{ChannelID: push.Channel}) == nil }
+
+	refused := a.limit(push, before)
+	if err = refused; err == nil {
+		err = a.cfg.Store.Put(ctx, box, message)
+	}
+	if err == nil {
+		return notifies && (covered || notify()), nil
+	}
+	// Later pushes count on this one's notification. Those that have come already get it now.
+	if notifies && !covered && a.giveUpNotice(ctx, push) && refused == nil {
+		notify()
+	}
+	return false, err
+}
+
+// giveUpNotice lets the next push notify, and reports whether another may have counted on this one.
+func (a *API) giveUpNotice(ctx context.Context, push store.Push) (reliedOn bool) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
+	defer cancel()
+	last, err := a.cfg.Store.ForgetNotice(ctx, push.Channel)
+	return err != nil || last != push.Notice && last != store.Notice{}
 }
 
 // newMessageID returns an id that sorts after all that this process made

@@ -24,15 +24,15 @@ type sender struct {
 	role    wire.Role
 }
 
-// counter counts events in the current store.RateWindow.
-type counter[K comparable] struct {
+// counter keeps a count for each key, in the current period of the clock.
+type counter[K comparable, V any] struct {
 	window int64
-	counts map[K]int
+	counts map[K]V
 }
 
-func (c *counter[K]) at(now time.Time) map[K]int {
-	if window := store.Window(now, store.RateWindow); window > c.window || c.counts == nil {
-		c.window, c.counts = window, map[K]int{}
+func (c *counter[K, V]) at(now time.Time, period time.Duration) map[K]V {
+	if window := store.Window(now, period); window > c.window || c.counts == nil {
+		c.window, c.counts = window, map[K]V{}
 	}
 	return c.counts
 }
@@ -75,14 +75,14 @@ func (s *Store) Claim(_ context.Context, slot string, token store.Hash, now time
 func (s *Store) FailedClaims(_ context.Context, source string, now time.Time) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.failedClaims.at(now)[source], nil
+	return s.failedClaims.at(now, store.RateWindow)[source], nil
 }
 
 // FailClaim implements store.Store.
 func (s *Store) FailClaim(_ context.Context, source string, now time.Time) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.failedClaims.at(now)[source]++
+	s.failedClaims.at(now, store.RateWindow)[source]++
 	return nil
 }
 
@@ -131,9 +131,10 @@ func (s *Store) count(push store.Push, now time.Time) (admission store.Admission
 	if !live.Token(push.From).Equal(push.Token) {
 		return admission, false, store.ErrNotFound
 	}
-	counts, from := s.pushes.at(now), sender{live.ID, push.From}
-	admission = store.Admission{Earlier: counts[from], LastNotice: live.lastNotice, Device: live.Device}
-	counts[from]++
+	counts, from := s.pushes.at(now, store.RateWindow), sender{live.ID, push.From}
+	usage := s.usage.at(now, store.Day)
+	admission = store.Admission{Earlier: counts[from], Today: usage[from], LastNotice: live.lastNotice, Device: live.Device}
+	counts[from], usage[from] = admission.Earlier+1, admission.Today.Plus(push.Usage)
 	if push.Notice != (store.Notice{}) {
 		live.lastNotice = push.Notice
 	}
@@ -146,17 +147,18 @@ func (s *Store) SetDevice(ctx context.Context, id string, device notify.Device) 
 		channel.Device = device
 		return nil
 	})
-	return errors.Join(err, s.ForgetNotice(ctx, id))
+	_, _ = s.ForgetNotice(ctx, id) // It cannot fail.
+	return err
 }
 
 // ForgetNotice implements store.Store.
-func (s *Store) ForgetNotice(_ context.Context, id string) error {
+func (s *Store) ForgetNotice(_ context.Context, id string) (last store.Notice, _ error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if live := s.channels[id]; live != nil {
-		live.lastNotice = store.Notice{}
+		last, live.lastNotice = live.lastNotice, store.Notice{}
 	}
-	return nil
+	return last, nil
 }
 
 // DropDevice implements store.Store.
@@ -211,7 +213,7 @@ func (s *Store) deleteChannel(tx *bbolt.Tx, id string) error {
 		if box.Channel != id {
 			continue
 		}
-		for _, e := range slices.Clone(entries) {
+		for _, e := range slices.Collect(entries.all()) {
 			if err := s.replace(tx, box, entry{id: e.id}); err != nil {
 				return err
 			}

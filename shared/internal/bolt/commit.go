@@ -9,7 +9,11 @@ import (
 	"github.com/agentconstitution/agent-constitution/shared/internal/store"
 )
 
-var errClosed = errors.New("the store is closed")
+var (
+	errClosed = errors.New("the store is closed")
+	// errUnchanged spares the disk a commit in which every write refused.
+	errUnchanged = errors.New("nothing changed")
+)
 
 // maxGroup bounds the memory that one transaction holds.
 const maxGroup = 256
@@ -38,8 +42,8 @@ func startCommitter(update func(func(*bbolt.Tx) error) error) *committer {
 }
 
 // do returns once apply's changes are on disk. apply may refuse with
-// store.ErrNotFound or store.ErrSlotTaken before it changes anything; any other
-// error fails its whole group.
+// store.ErrNotFound, ErrSlotTaken or ErrFull before it changes anything; any
+// other error fails its whole group. It runs again if its group found no room.
 func (c *committer) do(apply func(*bbolt.Tx) error) error {
 	w := &write{apply: apply, done: make(chan error, 1)}
 	c.mu.RLock()
@@ -58,25 +62,46 @@ func (c *committer) do(apply func(*bbolt.Tx) error) error {
 func (c *committer) run() {
 	defer close(c.stopped)
 	for first := range c.queue {
-		group := []*write{first}
-		err := c.update(func(tx *bbolt.Tx) error {
-			for i := 0; i < len(group); i++ {
-				err := group[i].apply(tx)
-				if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrSlotTaken) {
-					group[i].refusal = err
-				} else if err != nil {
-					return err
-				}
-				if len(c.queue) > 0 && len(group) < maxGroup {
-					group = append(group, <-c.queue)
-				}
-			}
-			return nil
-		})
+		group, err := c.commit(first, c.queue)
 		for _, w := range group {
-			w.done <- err
+			outcome := err
+			// On a full disk, a removal must not share the fate of an addition.
+			if errors.Is(err, store.ErrFull) && len(group) > 1 {
+				_, outcome = c.commit(w, nil)
+			}
+			w.done <- outcome
 		}
 	}
+}
+
+// commit applies first, and what waits in more, in one transaction.
+func (c *committer) commit(first *write, more chan *write) ([]*write, error) {
+	group := []*write{first}
+	err := c.update(func(tx *bbolt.Tx) error {
+		changed := false
+		for i := 0; i < len(group); i++ {
+			w := group[i]
+			if w.refusal = w.apply(tx); w.refusal != nil && !isRefusal(w.refusal) {
+				return w.refusal
+			}
+			changed = changed || w.refusal == nil
+			if len(more) > 0 && len(group) < maxGroup {
+				group = append(group, <-more)
+			}
+		}
+		if !changed {
+			return errUnchanged
+		}
+		return nil
+	})
+	if errors.Is(err, errUnchanged) {
+		err = nil
+	}
+	return group, err
+}
+
+func isRefusal(err error) bool {
+	return errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrSlotTaken) || errors.Is(err, store.ErrFull)
 }
 
 func (c *committer) stop() {

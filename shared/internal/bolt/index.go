@@ -2,7 +2,6 @@ package bolt
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/agentconstitution/agent-constitution/shared/internal/store"
@@ -16,15 +15,8 @@ import (
 // reader finds exactly what is on disk.
 type index struct {
 	sync.RWMutex
-	boxes map[store.Mailbox][]entry // in id order
-	undo  []placed                  // what the open transaction displaced
-}
-
-// entry locates a message. Records are numbered from 1, so record 0 is none.
-type entry struct {
-	id        string
-	record    uint64
-	expiresMs int64
+	boxes map[store.Mailbox]entries
+	undo  []placed // what the open transaction displaced
 }
 
 type placed struct {
@@ -32,35 +24,12 @@ type placed struct {
 	entry
 }
 
-func (x *index) search(box store.Mailbox, id string) (int, bool) {
-	return slices.BinarySearchFunc(x.boxes[box], id, func(e entry, id string) int { return strings.Compare(e.id, id) })
-}
+func (x *index) get(box store.Mailbox, id string) entry { return x.boxes[box].get(id) }
 
-func (x *index) get(box store.Mailbox, id string) entry {
-	if i, found := x.search(box, id); found {
-		return x.boxes[box][i]
-	}
-	return entry{id: id}
-}
-
-// set adds, replaces or, given record 0, removes an entry. It returns the one displaced.
+// set is entries.set, within a transaction.
 func (x *index) set(box store.Mailbox, e entry) entry {
-	entries, old := x.boxes[box], entry{id: e.id}
-	i, found := x.search(box, e.id)
-	switch {
-	case found && e.record != 0:
-		old, entries[i] = entries[i], e
-	case found && i < len(entries)/2: // Draining takes from the front, so move that side.
-		old = entries[i]
-		copy(entries[1:], entries[:i])
-		entries = entries[1:]
-	case found:
-		old = entries[i]
-		entries = slices.Delete(entries, i, i+1)
-	case e.record != 0:
-		entries = slices.Insert(entries, i, e)
-	}
-	if x.boxes[box] = entries; len(entries) == 0 {
+	now, old := x.boxes[box].set(e)
+	if x.boxes[box] = now; len(now) == 0 {
 		delete(x.boxes, box)
 	}
 	x.undo = append(x.undo, placed{box, old})
@@ -74,5 +43,5 @@ func (x *index) settle(committed bool) {
 			x.set(displaced.box, displaced.entry)
 		}
 	}
-	x.undo = nil
+	x.undo = slices.Delete(x.undo, 0, len(x.undo))
 }

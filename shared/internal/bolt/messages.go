@@ -3,7 +3,7 @@ package bolt
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
+	"errors"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -12,20 +12,15 @@ import (
 	"github.com/agentconstitution/agent-constitution/shared/internal/wire"
 )
 
-func (s *Store) indexRecord(key, value []byte) error {
-	box, message, err := decodeRecord(value)
-	if err != nil || len(key) != len(recordKey(0)) {
-		return errDamaged
-	}
-	s.index.set(box, entry{message.ID, binary.BigEndian.Uint64(key), message.Expires.UnixMilli()})
-	s.index.settle(true)
-	return nil
-}
-
 // Put implements store.Store.
 func (s *Store) Put(_ context.Context, box store.Mailbox, message store.Message) error {
 	value := encodeRecord(box, message)
+	claimed := false
 	err := s.commits.do(func(tx *bbolt.Tx) error {
+		err := s.room.claim(tx, len(value))
+		if claimed = err == nil; !claimed {
+			return err
+		}
 		messages := tx.Bucket(messagesBucket)
 		messages.FillPercent = 1 // Keys only rise, so a page needs no room for more.
 		record, err := messages.NextSequence()
@@ -37,6 +32,7 @@ func (s *Store) Put(_ context.Context, box store.Mailbox, message store.Message)
 		}
 		return s.replace(tx, box, entry{message.ID, record, message.Expires.UnixMilli()})
 	})
+	s.overflowed.Store(claimed && errors.Is(err, store.ErrFull))
 	if err == nil {
 		s.watches.wake(box)
 	}
@@ -57,7 +53,7 @@ func (s *Store) List(_ context.Context, box store.Mailbox, now time.Time) ([]sto
 	var expired []placed
 	s.index.RLock()
 	err := s.db.View(func(tx *bbolt.Tx) error {
-		for _, e := range s.index.boxes[box] {
+		for e := range s.index.boxes[box].all() {
 			if e.expiresMs <= now.UnixMilli() {
 				expired = append(expired, placed{box, e})
 			} else if !page.Add(store.Message{ID: e.id, Body: bytes.Clone(body(tx, e)), Expires: time.UnixMilli(e.expiresMs)}) {
@@ -79,36 +75,23 @@ func body(tx *bbolt.Tx, e entry) []byte {
 // Take implements store.Store.
 func (s *Store) Take(_ context.Context, box store.Mailbox, messages []store.Message) ([]store.Message, error) {
 	var taken []store.Message
-	err := s.commits.do(func(tx *bbolt.Tx) error {
-		for _, message := range messages {
-			if held := s.index.get(box, message.ID); held.record == 0 || !bytes.Equal(body(tx, held), message.Body) {
-				continue
-			}
-			if err := s.replace(tx, box, entry{id: message.ID}); err != nil {
-				return err
-			}
-			taken = append(taken, message)
+	err := removeEach(s, messages, func(tx *bbolt.Tx, message store.Message) error {
+		if held := s.index.get(box, message.ID); held.record == 0 || !bytes.Equal(body(tx, held), message.Body) {
+			return nil
 		}
-		return nil
+		tx.OnCommit(func() { taken = append(taken, message) })
+		return s.replace(tx, box, entry{id: message.ID})
 	})
-	if err != nil {
-		return nil, err
-	}
-	return taken, nil
+	return taken, err
 }
 
 // Ack implements store.Store.
 func (s *Store) Ack(_ context.Context, channel string, recipient wire.Role, receipts []store.Receipt) error {
-	return s.commits.do(func(tx *bbolt.Tx) error {
-		for _, receipt := range receipts {
-			box := store.Mailbox{Channel: channel, Recipient: recipient, Thread: receipt.Thread}
-			if store.Digest(body(tx, s.index.get(box, receipt.ID))) != receipt.Digest {
-				continue
-			}
-			if err := s.replace(tx, box, entry{id: receipt.ID}); err != nil {
-				return err
-			}
+	return removeEach(s, receipts, func(tx *bbolt.Tx, receipt store.Receipt) error {
+		box := store.Mailbox{Channel: channel, Recipient: recipient, Thread: receipt.Thread}
+		if store.Digest(body(tx, s.index.get(box, receipt.ID))) != receipt.Digest {
+			return nil
 		}
-		return nil
+		return s.replace(tx, box, entry{id: receipt.ID})
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -13,14 +12,19 @@ import (
 	"github.com/agentconstitution/agent-constitution/shared/internal/wire"
 )
 
-var errDamaged = errors.New("a message's record is damaged")
+var errDamaged = errors.New("the file is damaged")
 
 func recordKey(record uint64) []byte { return binary.BigEndian.AppendUint64(nil, record) }
 
 // encodeRecord writes the line "channel recipient thread id expiresMs", and then the body.
 func encodeRecord(box store.Mailbox, message store.Message) []byte {
-	return fmt.Appendf(nil, "%s %s %s %s %d\n%s",
-		box.Channel, box.Recipient, box.Thread, message.ID, message.Expires.UnixMilli(), message.Body)
+	fields := [...]string{box.Channel, string(box.Recipient), box.Thread, message.ID}
+	value := make([]byte, 0, len(box.Channel)+len(box.Thread)+len(message.ID)+len(message.Body)+32)
+	for _, field := range fields {
+		value = append(append(value, field...), ' ')
+	}
+	value = strconv.AppendInt(value, message.Expires.UnixMilli(), 10)
+	return append(append(value, '\n'), message.Body...)
 }
 
 // recordBody is valid only as long as value.

@@ -3,7 +3,6 @@ package bolt
 import (
 	"encoding/json"
 	"errors"
-	"slices"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -16,10 +15,11 @@ const removalBatch = 1000
 
 // Sweep removes expired messages and pairings, and lapsed channels.
 func (s *Store) Sweep(now time.Time) error {
+	s.overflowed.Store(false) // Room may have been made outside the relay.
 	var messages []placed
 	s.index.RLock()
 	for box, entries := range s.index.boxes {
-		for _, e := range entries {
+		for e := range entries.all() {
 			if e.expiresMs <= now.UnixMilli() {
 				messages = append(messages, placed{box, e})
 			}
@@ -48,13 +48,13 @@ func (s *Store) Sweep(now time.Time) error {
 
 	// Each removal looks again, since a write may have come in between.
 	return errors.Join(err, s.remove(messages),
-		inBatches(s.commits, slots, func(tx *bbolt.Tx, slot string) error {
+		removeEach(s, slots, func(tx *bbolt.Tx, slot string) error {
 			if pairing, err := getJSON[store.Pairing](tx, pairingsBucket, slot); err == nil && now.Before(pairing.Expires) {
 				return nil
 			}
 			return tx.Bucket(pairingsBucket).Delete([]byte(slot))
 		}),
-		inBatches(s.commits, channels, func(tx *bbolt.Tx, id string) error {
+		removeEach(s, channels, func(tx *bbolt.Tx, id string) error {
 			if channel, err := getJSON[store.Channel](tx, channelsBucket, id); err == nil && !channel.Lapsed(now) {
 				return nil
 			}
@@ -64,7 +64,7 @@ func (s *Store) Sweep(now time.Time) error {
 
 // remove deletes the messages that have not been replaced since they were seen.
 func (s *Store) remove(messages []placed) error {
-	return inBatches(s.commits, messages, func(tx *bbolt.Tx, seen placed) error {
+	return removeEach(s, messages, func(tx *bbolt.Tx, seen placed) error {
 		if s.index.get(seen.box, seen.id) != seen.entry {
 			return nil
 		}
@@ -72,17 +72,26 @@ func (s *Store) remove(messages []placed) error {
 	})
 }
 
-func inBatches[K any](commits *committer, keys []K, apply func(*bbolt.Tx, K) error) error {
-	for batch := range slices.Chunk(keys, removalBatch) {
-		err := commits.do(func(tx *bbolt.Tx) error {
+// removeEach commits removals in batches. A batch that a full disk cannot take
+// goes in halves: each frees room for the next.
+func removeEach[K any](s *Store, keys []K, remove func(*bbolt.Tx, K) error) error {
+	for size := removalBatch; len(keys) > 0; {
+		batch := keys[:min(size, len(keys))]
+		err := s.commits.do(func(tx *bbolt.Tx) error {
 			for _, key := range batch {
-				if err := apply(tx, key); err != nil {
+				if err := remove(tx, key); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
-		if err != nil {
+		switch {
+		case err == nil:
+			keys, size = keys[len(batch):], min(2*size, removalBatch)
+			s.overflowed.Store(false)
+		case errors.Is(err, store.ErrFull) && len(batch) > 1:
+			size = len(batch) / 2
+		default:
 			return err
 		}
 	}

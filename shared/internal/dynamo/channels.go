@@ -59,19 +59,33 @@ func (s *Store) DropDevice(ctx context.Context, id string, device notify.Device)
 }
 
 // ForgetNotice implements store.Store.
-func (s *Store) ForgetNotice(ctx context.Context, id string) error {
-	return s.updateChannel(ctx, id, "REMOVE noticeWindow, noticeMessage", "", item{})
+func (s *Store) ForgetNotice(ctx context.Context, id string) (store.Notice, error) {
+	before, err := s.changeChannel(ctx, id, "REMOVE noticeWindow, noticeMessage", "", item{})
+	return noticeOf(before), err
+}
+
+func noticeOf(channel item) store.Notice {
+	return store.Notice{Window: channel.number("noticeWindow"), Message: channel.text("noticeMessage")}
 }
 
 // updateChannel returns store.ErrNotFound unless the channel exists in our
 // format and meets andCondition.
 func (s *Store) updateChannel(ctx context.Context, id, update, andCondition string, values item) error {
+	_, err := s.changeChannel(ctx, id, update, andCondition, values)
+	return err
+}
+
+// changeChannel is updateChannel, and returns the channel as it was.
+func (s *Store) changeChannel(ctx context.Context, id, update, andCondition string, values item) (item, error) {
 	values[":v"] = number(format)
-	_, err := s.client.UpdateItem(ctx, &dynamodb.UpdateItemInput{
+	out, err := s.client.UpdateItem(ctx, &dynamodb.UpdateItemInput{
 		TableName: s.table, Key: channelKey(id), ExpressionAttributeValues: values,
-		UpdateExpression: &update, ConditionExpression: new("v = :v" + andCondition),
+		UpdateExpression: &update, ConditionExpression: new("v = :v" + andCondition), ReturnValues: types.ReturnValueAllOld,
 	})
-	return unmet(err, store.ErrNotFound)
+	if err != nil {
+		return nil, unmet(err, store.ErrNotFound)
+	}
+	return out.Attributes, nil
 }
 
 // Admit implements store.Store, in one call.
@@ -90,9 +104,12 @@ func (s *Store) Admit(ctx context.Context, push store.Push, now time.Time) (stor
 		update += ", noticeWindow = :noticeWindow, noticeMessage = :noticeMessage"
 		values[":noticeWindow"], values[":noticeMessage"] = number(push.Notice.Window), text(push.Notice.Message)
 	}
+	day := store.Window(now, store.Day)
+	removals := s.pastUsage(day, push)
 	if push.From == wire.App {
-		update += " REMOVE expires, expiresMs"
+		removals = append(removals, "expires", "expiresMs")
 	}
+	update += addUsage(day, push, values) + clause("REMOVE", removals)
 	out, err := s.client.UpdateItem(ctx, &dynamodb.UpdateItemInput{
 		TableName: s.table, Key: channelKey(push.Channel), UpdateExpression: &update,
 		ConditionExpression: new("v = :v AND #token = :token AND (attribute_not_exists(expiresMs) OR expiresMs > :now)"),
@@ -106,10 +123,8 @@ func (s *Store) Admit(ctx context.Context, push store.Push, now time.Time) (stor
 		return store.Admission{}, unmet(err, store.ErrNotFound)
 	}
 	before := item(out.Attributes)
-	admission := store.Admission{
-		LastNotice: store.Notice{Window: before.number("noticeWindow"), Message: before.text("noticeMessage")},
-		Device:     deviceOf(before),
-	}
+	s.notePastUsage(day, push.Channel, before)
+	admission := store.Admission{Today: usageOn(day, push.From, before), LastNotice: noticeOf(before), Device: deviceOf(before)}
 	if before.nested(role + "Window")[window] != nil {
 		admission.Earlier = int(before.number(role+"Pushes")) + 1
 	}

@@ -2,7 +2,7 @@
 // pk and sk, and its TTL on the attribute "expires".
 //
 //	pk              sk                    item
-//	CHANNEL         channel               tokens' hashes, device, push counts
+//	CHANNEL         channel               tokens' hashes, device, push counts, usage
 //	CHANNEL         recipient#thread#id   a message
 //	slot#SLOT       pairing               a pairing
 //	claims#SOURCE   WINDOW                a count of failed claims
@@ -41,6 +41,8 @@ const (
 type Store struct {
 	client *dynamodb.Client
 	table  *string
+	// stale holds, by channel, the names of counts from past days.
+	stale sync.Map
 }
 
 // New returns a Store that uses the client's endpoint and credentials, with

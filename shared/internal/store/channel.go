@@ -59,6 +59,21 @@ type Pairing struct {
 // RateWindow is the period of the clock in which pushes and failed claims are counted.
 const RateWindow = time.Minute
 
+// Day is the period of the clock, from midnight UTC, in which Usage is counted.
+const Day = 24 * time.Hour
+
+// Usage is what one end has pushed, whether or not it was then stored.
+type Usage struct {
+	// Small and Large are bytes, by the size of the message that they were in.
+	Small, Large int64
+	Alerts       int64
+}
+
+// Plus returns the sum.
+func (u Usage) Plus(more Usage) Usage {
+	return Usage{u.Small + more.Small, u.Large + more.Large, u.Alerts + more.Alerts}
+}
+
 // Window numbers the period of the given length that holds now.
 func Window(now time.Time, length time.Duration) int64 {
 	return now.UnixNano() / int64(length)
@@ -69,6 +84,7 @@ type Push struct {
 	Channel string
 	From    wire.Role
 	Token   Hash
+	Usage   Usage
 	// Notice is zero unless the push asks for a notification.
 	Notice Notice
 }
@@ -82,7 +98,9 @@ type Notice struct {
 // Admission is the state of a channel just before a push.
 type Admission struct {
 	// Earlier counts the same role's pushes in this RateWindow.
-	Earlier    int
+	Earlier int
+	// Today is the same role's in this Day.
+	Today      Usage
 	LastNotice Notice
 	Device     notify.Device
 }

@@ -16,6 +16,8 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrSlotTaken means that a live pairing already has the slot.
 	ErrSlotTaken = errors.New("the pairing slot is taken")
+	// ErrFull means that there is no room to store more. Deleting still works.
+	ErrFull = errors.New("the disk is full")
 	// ErrNewerFormat means that a later release wrote the data, which is left as it is.
 	ErrNewerFormat = errors.New("the data was written by a newer relay; upgrade this one")
 )
@@ -46,14 +48,14 @@ type Store interface {
 	// Delete revokes a channel and removes its messages.
 	Delete(ctx context.Context, id string) error
 
-	// Admit checks a push's token, counts the push, records its Notice and, if
-	// it is the app's, stops the channel from lapsing. These are one step so
-	// that they can be one call to DynamoDB. With a wrong token or no channel
-	// it changes nothing and returns ErrNotFound.
+	// Admit checks a push's token, counts the push and its Usage, records its
+	// Notice and, if it is the app's, stops the channel from lapsing. These are
+	// one step so that they can be one call to DynamoDB. With a wrong token or
+	// no channel it changes nothing and returns ErrNotFound.
 	Admit(ctx context.Context, push Push, now time.Time) (Admission, error)
-	// ForgetNotice makes the next Admission's LastNotice zero. It may return
-	// ErrNotFound.
-	ForgetNotice(ctx context.Context, id string) error
+	// ForgetNotice makes the next Admission's LastNotice zero, and returns what
+	// it would have been. It may return ErrNotFound.
+	ForgetNotice(ctx context.Context, id string) (Notice, error)
 	// Put stores a message, replacing one with the same id.
 	Put(ctx context.Context, box Mailbox, message Message) error
 	// List returns the first Page of live messages in id order, and removes

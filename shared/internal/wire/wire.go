@@ -136,6 +136,8 @@ type Health struct {
 	MaxWait        int    `json:"maxWait"`
 	VAPIDPublicKey string `json:"vapidPublicKey,omitempty"`
 	KeyValid       *bool  `json:"keyValid,omitempty"`
+	// Error is set when Status is not "ok".
+	*Error
 }
 
 // Error is the body of every answer that is not a success.
@@ -150,4 +152,6 @@ const (
 	CodeUnauthorized = "unauthorized"
 	// CodeUnknownCode (404): the pairing code is wrong, spent or expired.
 	CodeUnknownCode = "unknown_code"
+	// CodeDailyLimit (429): this end has pushed its bytes for the day. Small messages still pass.
+	CodeDailyLimit = "daily_limit"
 )

@@ -100,6 +100,22 @@ var channelContract = map[string]func(fixture){
 			}
 		}
 	},
+	"usage is counted exactly, by role and day": func(f fixture) {
+		f.admit(fromApp, start)
+		large, alert := fromGateway, fromGateway
+		large.Usage, alert.Usage = store.Usage{Large: 1 << 32}, store.Usage{Small: 7, Alerts: 1}
+		f.equal(race(4, func(i int) error {
+			_, err := f.store.Admit(f.Context(), []store.Push{large, alert}[i%2], start)
+			return err
+		}), make([]error, 4))
+		f.equal(f.admit(fromApp, start).Today, store.Usage{})
+		midnight := start.Truncate(store.Day).Add(store.Day)
+		f.equal(f.admit(large, midnight.Add(-time.Second)).Today, store.Usage{Small: 14, Large: 2 << 32, Alerts: 2})
+		for _, later := range []time.Time{midnight, midnight.AddDate(0, 0, 9)} {
+			f.equal(f.admit(alert, later).Today, store.Usage{})
+			f.equal(f.admit(alert, later).Today, alert.Usage)
+		}
+	},
 	"an admission holds the device and the notice before it": func(f fixture) {
 		f.ok(f.store.SetDevice(f.Context(), channelID, phone))
 		noisy := fromGateway
@@ -107,7 +123,8 @@ var channelContract = map[string]func(fixture){
 		f.equal(f.admit(noisy, start), store.Admission{Device: phone})
 		f.admit(fromGateway, start)
 		f.equal(f.admit(fromGateway, start).LastNotice, noisy.Notice)
-		f.ok(f.store.ForgetNotice(f.Context(), channelID))
+		forgotten, err := f.store.ForgetNotice(f.Context(), channelID)
+		f.equal([]any{forgotten, err}, []any{noisy.Notice, nil})
 		f.equal(f.admit(noisy, start).LastNotice, store.Notice{})
 		f.ok(f.store.SetDevice(f.Context(), channelID, phone))
 		f.equal(f.admit(noisy, start).LastNotice, store.Notice{})
@@ -131,7 +148,7 @@ var channelContract = map[string]func(fixture){
 		f.ok(f.store.Delete(f.Context(), channelID))
 		f.fails(f.store.SetDevice(f.Context(), channelID, phone), store.ErrNotFound)
 		f.fails(f.store.DropDevice(f.Context(), channelID, phone), store.ErrNotFound)
-		_ = f.store.ForgetNotice(f.Context(), channelID)
+		_, _ = f.store.ForgetNotice(f.Context(), channelID)
 		_, err := f.store.Channel(f.Context(), channelID, start)
 		f.fails(err, store.ErrNotFound)
 		f.holds(inbox, start)
