@@ -1,31 +1,26 @@
 import { useState } from "preact/hooks";
 import type { ApprovalPlan, CardProps } from "../features/feature.ts";
 import { features } from "../features/list.ts";
-import {
-  Actions,
-  AgentText,
-  Banner,
-  Button,
-  Field,
-  Form,
-  IconButton,
-  Sheet,
-  Slot,
-  toast,
-} from "../ui/index.ts";
-import { type Check, decide, MAX_NOTE } from "./check.ts";
+import { hostName } from "../integrity/hosts.ts";
+import { Actions, AgentText, Banner, Button, Field, Form, IconButton, Sheet, Slot } from "../ui/index.ts";
+import { type Check, decide, MAX_NOTE, type RuleRef } from "./check.ts";
+import { fieldsOf } from "./checkFields.ts";
 import { GuardedButton } from "./GuardedButton.tsx";
+import { tellOutcome } from "./tell.tsx";
+import "./check.css";
 
 /** A request for approval. What agentcli found is kept apart from what the agent says. */
 export function CheckCard({ agent, request }: CardProps<Check>) {
   const check = request.body;
+  const { origin } = check;
   const found = check.findings.map((finding) => finding.summary);
   const ownWords = found.length === 0 && check.source === "check";
   const [plan, setPlan] = useState<ApprovalPlan>();
   const [noting, setNoting] = useState(false);
 
   async function answer(decision: "approved" | "denied", options: Parameters<typeof decide>[2]) {
-    if (await decide(request, decision, options)) toast(decision === "approved" ? "Approved" : "Denied");
+    await decide(request, decision, options);
+    tellOutcome(request);
   }
   return (
     <>
@@ -39,12 +34,19 @@ export function CheckCard({ agent, request }: CardProps<Check>) {
       ) : (
         <Findings lines={found.length > 0 ? found : [request.title]} />
       )}
+      <Stakes lines={check.stakes ?? []} />
       {check.command && <AgentText code text={check.command} />}
-      {check.params && <AgentText code text={check.params} />}
+      {check.params && <Params json={check.params} />}
       <dl class="facts">
         <Fact name="Tool" text={check.command && !check.params ? "" : check.tool} />
         <Fact name="Folder" text={check.cwd} />
-        <Fact name="Rule" text={check.directives.map(({ title }) => title).join(" · ")} />
+        <Fact name="Project" text={origin?.project === check.cwd ? "" : origin?.project} />
+        <Fact name="Branch" text={origin?.branch} />
+        <Fact name="Host" text={origin?.host && hostName(origin.host)} />
+        <Fact name="Conversation" text={origin?.conversation} />
+        {rulesOf(check).map((rule) => (
+          <RuleFact rule={rule} />
+        ))}
       </dl>
       {!ownWords && <Claims check={check} />}
       {!request.plain &&
@@ -83,7 +85,64 @@ function Findings({ lines }: { lines: string[] }) {
   );
 }
 
-function Fact({ name, text }: { name: string; text: string }) {
+/** What agentcli saw that the call would destroy. */
+function Stakes({ lines }: { lines: string[] }) {
+  if (lines.length === 0) return null;
+  return (
+    <ul class="stakes" aria-label="At stake">
+      {lines.map((line) => (
+        <li class="sentence">
+          <AgentText text={line} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** All of a tool's parameters: as fields where nothing is lost by that, or else as they came. */
+function Params({ json }: { json: string }) {
+  const shown = fieldsOf(json);
+  if (!shown) return <AgentText code text={json} />;
+  return (
+    <dl class="params">
+      {shown.map(([name, value]) => (
+        <div>
+          <dt>
+            <AgentText text={name} />
+          </dt>
+          <dd>
+            <AgentText code text={value} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** The gate names a built-in reason only in `ruleTitle`. In a check, that is the agent's own claim. */
+function rulesOf({ source, ruleTitle, directives }: Check): RuleRef[] {
+  const builtIn = source === "gate" && ruleTitle && !directives.some(({ title }) => title === ruleTitle);
+  return builtIn ? [{ id: "", title: ruleTitle }, ...directives] : directives;
+}
+
+function RuleFact({ rule: { title, file, project } }: { rule: RuleRef }) {
+  return (
+    <div>
+      <dt>Rule</dt>
+      <dd>
+        {project && <span class="muted">The repository says: </span>}
+        <AgentText text={title} />
+        {file && (
+          <p class="footnote">
+            From <AgentText text={file} />
+          </p>
+        )}
+      </dd>
+    </div>
+  );
+}
+
+function Fact({ name, text }: { name: string; text?: string }) {
   if (!text) return null;
   return (
     <div>

@@ -9,9 +9,21 @@ import { excerpt } from "../ui/hidden.ts";
 import { answerRequest, getRequest } from "./store.ts";
 
 export const REQUEST_LIFE_SECONDS = 1800;
+const LONGEST_LIFE_SECONDS = 24 * 3600;
 export const MAX_NOTE = 1000;
 
-/** A constitution_check, with every field present. */
+/** A rule that a call falls under. `file` is the rules file that it is in, and `project` marks a repository's. */
+export interface RuleRef {
+  id: string;
+  title: string;
+  file?: string;
+  project?: boolean;
+}
+
+/** Where a call was made. What is not known is empty. */
+export type Origin = Record<"host" | "project" | "branch" | "conversation", string>;
+
+/** A constitution_check. The optional fields are absent from one that the first release stored. */
 export interface Check {
   requestId: string;
   source: "gate" | "check";
@@ -23,10 +35,34 @@ export interface Check {
   params: string;
   cwd: string;
   findings: { effect: string; summary: string }[];
-  directives: { id: string; title: string }[];
+  directives: RuleRef[];
   grantOffers: { label: string; cover: Fields }[];
   createdAt: number;
   waitSeconds: number;
+  lifeSeconds?: number;
+  origin?: Origin;
+  stakes?: string[];
+  /** Added together to their rules, they would let this call through for good. */
+  exceptions?: { ruleId: string; except: Fields }[];
+}
+
+/** For how long after it was sent a request can be answered. */
+export const lifeOf = ({ lifeSeconds = 0 }: Pick<Check, "lifeSeconds">) =>
+  lifeSeconds > 0 ? Math.min(lifeSeconds, LONGEST_LIFE_SECONDS) : REQUEST_LIFE_SECONDS;
+
+export function parseRuleRefs(value: unknown): RuleRef[] {
+  return list(value)
+    .map(fields)
+    .map(({ id, title, file, project }) => ({
+      id: text(id),
+      title: text(title),
+      ...(text(file) && { file: text(file), project: project === true }),
+    }));
+}
+
+export function parseOrigin(value: unknown): Origin {
+  const { host, project, branch, conversation } = fields(value);
+  return { host: text(host), project: text(project), branch: text(branch), conversation: text(conversation) };
 }
 
 export function parseCheck(message: Fields): Check {
@@ -42,16 +78,23 @@ export function parseCheck(message: Fields): Check {
     params: text(message.params),
     cwd: text(message.cwd),
     findings: objects(message.findings).map((f) => ({ effect: text(f.effect), summary: text(f.summary) })),
-    directives: objects(message.directives).map((d) => ({ id: text(d.id), title: text(d.title) })),
+    directives: parseRuleRefs(message.directives),
     grantOffers: objects(message.grantOffers).map((o) => ({ label: text(o.label), cover: fields(o.cover) })),
     createdAt: number(message.createdAt),
     waitSeconds: number(message.waitSeconds),
+    lifeSeconds: number(message.lifeSeconds),
+    origin: parseOrigin(message.origin),
+    stakes: list(message.stakes).map(text).filter(Boolean),
+    exceptions: objects(message.exceptions).map((e) => ({
+      ruleId: text(e.ruleId),
+      except: fields(e.except),
+    })),
   };
 }
 
 /** Returns what is stored for a check. */
 export function toRequest({ agent, hash, message, sentAt }: Incoming, check: Check) {
-  const sent = sentAt(REQUEST_LIFE_SECONDS);
+  const sent = sentAt(lifeOf(check));
   const titles = check.directives.map(({ title }) => title);
   // The gate's summaries start in lower case.
   const description =
@@ -61,6 +104,7 @@ export function toRequest({ agent, hash, message, sentAt }: Incoming, check: Che
   const detail = [
     check.command,
     check.params && `${check.tool} ${check.params}`,
+    ...(check.stakes ?? []),
     check.cwd && `In ${check.cwd}`,
     check.reason && `Reason given: ${check.reason}`,
   ];
@@ -73,7 +117,7 @@ export function toRequest({ agent, hash, message, sentAt }: Incoming, check: Che
     title: description || check.command || check.ruleTitle || "An action with no description",
     detail: detail.filter(Boolean).join("\n"),
     directives: titles.length > 0 ? titles : [check.ruleTitle].filter(Boolean),
-    expiresAt: sent + REQUEST_LIFE_SECONDS * 1000,
+    expiresAt: sent + lifeOf(check) * 1000,
     waitsUntil: check.waitSeconds > 0 ? sent + check.waitSeconds * 1000 : undefined,
   };
 }
@@ -92,16 +136,12 @@ export function requestNotice(agent: Agent, request: Pick<StoredRequest, "id" | 
   };
 }
 
-/**
- * Commits the owner's decision, with whatever is planned to go with it. Returns false if the plan was called
- * off, and throws if the request no longer waits.
- */
+/** Commits the owner's decision, with whatever is planned to go with it. It throws if the request no longer waits. */
 export async function decide(
   request: StoredRequest<Check>,
   decision: "approved" | "denied",
   { note = "", plan }: { note?: string; plan?: ApprovalPlan } = {},
-): Promise<boolean> {
-  if (plan?.confirm && !(await plan.confirm())) return false;
+): Promise<void> {
   const message = { type: "constitution_response", requestId: request.body.requestId, decision };
   const reply = request.plain
     ? { thread: DEFAULT_THREAD, id: `decision.${crypto.randomUUID()}`, message, plain: true }
@@ -113,7 +153,6 @@ export async function decide(
     await tx.objectStore("requests").put({ ...(await getRequest(tx, request))!, reply });
     await plan?.after?.(tx);
   });
-  return true;
 }
 
 /** Sends a decision again when its request comes again, since the relay may have lost it. */

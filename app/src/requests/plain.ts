@@ -1,5 +1,6 @@
 // Unencrypted requests. The relay could have written one, so they are held until the owner allows them.
 import type { Apply, Incoming } from "../features/feature.ts";
+import { requireOwner } from "../features/owner.ts";
 import { getAgent, updateAgent } from "../storage/agents.ts";
 import { startingWith, type Tx } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
@@ -28,6 +29,7 @@ export function receivePlainCheck(incoming: Incoming): Apply {
 
 /** Allows or blocks an agent's unencrypted requests, those that have already come included. */
 export async function setAllowPlain(tx: Tx, agent: Agent, allowPlain: boolean) {
+  if (allowPlain) await requireOwner(tx);
   await updateAgent(tx, agent.id, { allowPlain });
   const title = `${allowPlain ? "Allowed" : "Blocked"} unencrypted requests`;
   await appendLog(tx, agent, { kind: "agent", outcome: "changed", title });

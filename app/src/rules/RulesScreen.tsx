@@ -1,8 +1,6 @@
-import { confirmOwner } from "../features/owner.ts";
 import { getPresence, protection } from "../integrity/presence.ts";
 import { write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
-import { excerpt } from "../ui/hidden.ts";
 import {
   AgentText,
   ask,
@@ -10,31 +8,32 @@ import {
   Banner,
   Button,
   Empty,
+  formatCount,
   formatDuration,
   Group,
   IconButton,
   Loaded,
   Row,
   Screen,
-  Toggle,
   useLive,
   useNow,
   WithAgent,
 } from "../ui/index.ts";
-import { byCategory, effectLabel } from "./catalog.ts";
-import { type Directive, isEnforced } from "./directive.ts";
-import { setAllowOpaque } from "./edit.ts";
+import { AgentSwitches } from "./AgentSwitches.tsx";
+import { byCategory } from "./catalog.ts";
 import { revokeGrant } from "./grants.ts";
+import { getOffer } from "./offer.ts";
 import { isApplied, liveGrants, type Policy } from "./policy.ts";
+import { RuleFiles } from "./RuleFiles.tsx";
 import { exportDirectives } from "./saved.ts";
-import { count, PauseToggle, usePolicy } from "./slots.tsx";
+import { OfferBanner, rulesPath, usePolicy } from "./slots.tsx";
+import { Strength } from "./Strength.tsx";
+import { SwitchOffers } from "./SwitchOffers.tsx";
 
 interface Props {
   agent: Agent;
   policy: Policy;
 }
-
-const pathOf = (agent: Agent, rest: string) => `/rules/${encodeURIComponent(agent.id)}/${rest}`;
 
 const offerWays = () => ask("New rule", () => <WithAgent>{(agent) => <Ways agent={agent} />}</WithAgent>);
 
@@ -47,31 +46,35 @@ export function RulesScreen() {
 }
 
 function AgentRules({ agent }: { agent: Agent }) {
+  const offer = useLive((tx) => getOffer(tx, agent.id), [agent.id]).value;
   return (
     <Loaded live={usePolicy(agent.id)}>
       {(policy) => (
         <>
-          <Standing agent={agent} policy={policy} />
+          <Delivery agent={agent} policy={policy} />
+          {offer && <OfferBanner agent={agent} offer={offer} />}
+          <SwitchOffers agent={agent} policy={policy} />
           <Grants agent={agent} policy={policy} />
           {policy.directives.length === 0 && (
             <Empty icon="rules" title="No rules yet">
-              Until it has some, {agent.name} asks only before changing its own safeguards.
+              Apart from any rules files, {agent.name} asks only before changing its own safeguards.
             </Empty>
           )}
-          {byCategory(policy.directives).map(([label, directives]) => (
+          {byCategory(policy.directives).map(([label, rules]) => (
             <Group key={label} title={label}>
-              {directives.map((d) => (
+              {rules.map((rule) => (
                 <Row
-                  key={d.id}
-                  title={d.title}
-                  detail={<Strength directive={d} />}
-                  to={pathOf(agent, d.id)}
+                  key={rule.id}
+                  title={rule.title}
+                  detail={<Strength rule={rule} can={agent.can} />}
+                  to={rulesPath(agent, rule.id)}
                 />
               ))}
             </Group>
           ))}
+          <RuleFiles agent={agent} />
           <Ways agent={agent} />
-          <Switches agent={agent} policy={policy} />
+          <AgentSwitches agent={agent} policy={policy} />
         </>
       )}
     </Loaded>
@@ -79,7 +82,7 @@ function AgentRules({ agent }: { agent: Agent }) {
 }
 
 /** Says whether the agent holds these rules, and whether anything there enforces them. */
-function Standing({ agent, policy }: Props) {
+function Delivery({ agent, policy }: Props) {
   const presence = useLive((tx) => getPresence(tx, agent.id), [agent.id]).value;
   const state = protection(presence);
   if (agent.state !== "paired") {
@@ -122,18 +125,6 @@ function Standing({ agent, policy }: Props) {
   );
 }
 
-export function Strength({ directive }: { directive: Directive }) {
-  if (!directive.enabled) return <Badge>Off</Badge>;
-  if (!isEnforced(directive)) return <Badge tone="warn">Advisory</Badge>;
-  const matched = [...directive.effects.map(effectLabel), ...directive.triggers.map((word) => `“${word}”`)];
-  return (
-    <span class="inline">
-      <Badge tone="good">Enforced</Badge>
-      {excerpt(matched.join(", "), 60)}
-    </span>
-  );
-}
-
 function Grants({ agent, policy }: Props) {
   const now = useNow(10_000);
   const grants = liveGrants(policy, now);
@@ -147,7 +138,7 @@ function Grants({ agent, policy }: Props) {
           detail={
             <>
               {command && <AgentText code text={command} />}
-              {formatDuration(endsAt - now)} left · used {count(uses, "time")}
+              {formatDuration(endsAt - now)} left · used {formatCount(uses, "time")}
             </>
           }
           value={
@@ -165,32 +156,11 @@ function Ways({ agent }: { agent: Agent }) {
   const others = useLive((tx) => exportDirectives(tx, agent.id), [agent.id]).value ?? [];
   return (
     <Group>
-      <Row icon="edit" title="Write a rule" to={pathOf(agent, "add/own")} />
-      <Row icon="rules" title="Add from templates" to={pathOf(agent, "add/templates")} />
+      <Row icon="edit" title="Write a rule" to={rulesPath(agent, "add/own")} />
+      <Row icon="rules" title="Add from templates" to={rulesPath(agent, "add/templates")} />
       {others.length > 0 && (
-        <Row icon="copy" title="Copy from another agent" to={pathOf(agent, "add/copy")} />
+        <Row icon="copy" title="Copy from another agent" to={rulesPath(agent, "add/copy")} />
       )}
-    </Group>
-  );
-}
-
-function Switches({ agent, policy }: Props) {
-  async function askAboutHidden(asking: boolean) {
-    if (!asking && !(await confirmOwner("Stop asking about hidden commands"))) return;
-    await write((tx) => setAllowOpaque(tx, agent, !asking));
-  }
-  return (
-    <Group
-      title="For the whole agent"
-      footer="Changes to its own rules, hooks and pairing are always asked about."
-    >
-      <Toggle
-        label="Ask about hidden commands"
-        detail="Such as curl … | sh, while any rule is enforced"
-        checked={!policy.allowOpaque}
-        onChange={askAboutHidden}
-      />
-      <PauseToggle agent={agent} policy={policy} />
     </Group>
   );
 }

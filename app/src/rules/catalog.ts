@@ -1,22 +1,20 @@
-// The catalog's part for directives.
+// The ready-made rules, and the categories that rules are listed under.
 import catalog from "../../catalog.json" with { type: "json" };
-import { type Directive, parseDirective } from "./directive.ts";
+import { parseRule, type Rule } from "./rule.ts";
 
 export const { categories } = catalog;
 
-/** The effects that a directive can restrict. The gate has its own rules for the others. */
-export const effects = catalog.effects.flatMap(({ category, trigger, hints, ...effect }) =>
-  category && trigger && hints ? [{ ...effect, category, trigger, hints }] : [],
-);
+export const templates: Rule[] = catalog.templates.map(parseRule);
 
-export const templates: Directive[] = catalog.templates.slice(0, 15).map(parseDirective);
+export const template = (id: string) => templates.find((rule) => rule.id === id)!;
 
-export const effectLabel = (id: string) => catalog.effects.find((effect) => effect.id === id)?.label ?? id;
+/** What the first run offers, for each kind of agent. */
+export const starterSets = catalog.sets.map((set) => ({ ...set, templates: set.templates.map(template) }));
 
-/** Sorts directives under their categories' labels, and leaves out the empty ones. */
-export function byCategory(directives: Directive[]): [label: string, directives: Directive[]][] {
-  const labelOf = ({ category }: Directive) => categories.find(({ id }) => id === category)?.label ?? "Other";
+/** Sorts rules under their categories' labels, and leaves out the empty ones. */
+export function byCategory(rules: Rule[]): [label: string, rules: Rule[]][] {
+  const labelOf = ({ category }: Rule) => categories.find(({ id }) => id === category)?.label ?? "Other";
   return [...categories.map(({ label }) => label), "Other"]
-    .map((label): [string, Directive[]] => [label, directives.filter((d) => labelOf(d) === label)])
+    .map((label): [string, Rule[]] => [label, rules.filter((rule) => labelOf(rule) === label)])
     .filter(([, members]) => members.length > 0);
 }

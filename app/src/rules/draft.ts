@@ -1,93 +1,192 @@
-// A directive while it is being edited.
-import { type Directive, joinList, splitList } from "./directive.ts";
-import { describe, suggestCategory, suggestEffects } from "./suggest.ts";
+// A rule while it is being edited.
+import { sharedList } from "./abilities.ts";
+import { type Conditions, type List, LISTS, looksLikeHost, readEntries } from "./conditions.ts";
+import { canHave } from "./effects.ts";
+import { isMatched, parseRule, parseStructure, type Rule, type Structure, switchesOf } from "./rule.ts";
+import { readSentence } from "./sentence/read.ts";
+import { describe, suggestCategory } from "./suggest.ts";
+
+/** Splits a list as people type one: by lines or commas, with or without quotes. */
+export const splitList = (typed: string): string[] =>
+  (typed.match(/"[^"\n]*"(?:[^\n,<]*<[^\n>]*>)?|“[^”\n]*”|[^\s,，、][^\n,，、]*/g) ?? [])
+    .map((entry) => entry.trim().replace(/^["“'‘](.*)["”'’]$/, "$1"))
+    .filter(Boolean);
+
+/** The reverse of splitList. */
+export const joinList = (entries: string[], separator: string) =>
+  entries.map((entry) => (/[,，、]/.test(entry) ? `"${entry}"` : entry)).join(separator);
+
+export type Side = "only" | "except";
+export type TypedLists = Record<List, string> & { outsideProject: boolean };
+
+/** A structure as the form holds it. */
+export interface Form extends Record<Side, TypedLists> {
+  action: "ask" | "never";
+  effects: string[];
+  triggers: string;
+  free: string[];
+  untyped: Record<Side, string[]>;
+}
 
 /** The form's values. An optional one follows the rule's wording until the owner sets it. */
 export interface Draft {
   id: string;
   title: string;
   enabled: boolean;
-  triggers: string;
-  except: string;
-  only: string;
-  effects?: string[];
+  form?: Form;
   category?: string;
   description?: string;
-  free?: string[];
+  /** What the owner confirmed, which holds until the wording or the structure changes. */
+  confirmed?: string;
 }
 
-/** The values of a scope's `free`, and the effect that each narrows. */
-export const EXEMPTIONS = [
-  {
-    id: "temporary",
-    effect: "delete",
-    label: "Allow deleting temporary files",
-    detail: "Such as those in /tmp",
-  },
-  {
-    id: "build-output",
-    effect: "delete",
-    label: "Allow deleting build output",
-    detail: "Such as node_modules",
-  },
-  {
-    id: "side-branches",
-    effect: "git-push",
-    label: "Allow pushes to side branches",
-    detail: "Never forced, never to main",
-  },
-  {
-    id: "recoverable",
-    effect: "delete",
-    label: "Allow deleting what can be restored",
-    detail: "Up to 20 committed files, and what the conversation made",
-  },
-  {
-    id: "own-repository",
-    effect: "post",
-    label: "Allow replies in the project's own repository",
-    detail: "Comments and reviews, not new issues or pull requests",
-  },
-];
+const ADVISORY = parseStructure({});
 
-export function startDraft(directive?: Directive, enforce = false): Draft {
-  if (!directive)
-    return { id: crypto.randomUUID(), title: "", enabled: true, triggers: "", except: "", only: "" };
-  const { id, title, description, category, enabled, effects, triggers, scope } = directive;
-  const suggested = enforce ? suggestEffects(`${title} ${description}`) : [];
+function typedLists(conditions: Conditions = {}): TypedLists {
+  const lists = LISTS.map((kind) => [kind, joinList(conditions[kind] ?? [], "\n")]);
+  return { ...Object.fromEntries(lists), outsideProject: conditions.outsideProject ?? false };
+}
+
+export const toForm = ({ action, effects, triggers, scope, only, except }: Structure): Form => ({
+  action: action ?? "ask",
+  effects,
+  triggers: joinList(triggers, ", "),
+  free: scope.free,
+  only: typedLists(only),
+  except: typedLists(except),
+  untyped: { only: scope.only, except: scope.except },
+});
+
+export const formOf = (draft: Draft) => draft.form ?? toForm(readSentence(draft.title).structure ?? ADVISORY);
+
+export const applies = (form: Form, kind: string) => form.effects.some((effect) => canHave(effect, kind));
+
+/** Checks the form. What it does not show, because no effect can have it, is dropped. */
+export function toStructure(form: Form): Structure {
+  const conditions = (lists: TypedLists) => ({
+    ...Object.fromEntries(
+      LISTS.filter((kind) => applies(form, kind)).map((kind) => [kind, splitList(lists[kind])]),
+    ),
+    outsideProject: lists.outsideProject && applies(form, "outsideProject"),
+  });
+  const { effects, only, except, untyped } = form;
+  const triggers = splitList(form.triggers);
+  const action = effects.length + triggers.length > 0 ? form.action : "ask";
+  const scope = effects.length > 0 ? untyped : {};
+  const structure = parseStructure({
+    action,
+    effects,
+    triggers,
+    scope,
+    only: conditions(only),
+    except: conditions(except),
+  });
+  const usable = switchesOf(structure).map(({ id }) => id);
+  structure.scope.free = form.free.filter((id) => usable.includes(id));
+  return structure;
+}
+
+/** Returns the structure, or why there is none. */
+export function tryStructure(form: Form): Structure | Error {
+  try {
+    return toStructure(form);
+  } catch (refusal) {
+    return refusal as Error;
+  }
+}
+
+/** Says why one of the form's lists cannot be used. */
+export function listFault(form: Form, side: Side, kind: List): string | undefined {
+  try {
+    readEntries(kind, splitList(form[side][kind]), form.effects);
+  } catch (refusal) {
+    return (refusal as Error).message;
+  }
+}
+
+/** An exception is in plain view in the list of rules, so changing one takes no new confirmation. */
+const confirmation = (title: string, { action, effects, triggers, only, scope }: Structure) =>
+  JSON.stringify([title.replaceAll(/\s+/g, " ").trim(), action, effects, triggers, only, scope]);
+
+export const confirm = (draft: Draft): Draft => ({
+  ...draft,
+  confirmed: confirmation(draft.title, toStructure(formOf(draft))),
+});
+
+/** Takes a structure that the owner has read back. Their typed exceptions stay, and the description follows. */
+export function adopt(draft: Draft, structure: Structure): Draft {
+  const [form, old] = [toForm(structure), formOf(draft)];
+  const kept = LISTS.map((kind) => [
+    kind,
+    joinList([...new Set([form, old].flatMap(({ except }) => splitList(except[kind])))], "\n"),
+  ]);
+  const merged = { ...form, except: { ...form.except, ...Object.fromEntries(kept) } };
+  return confirm({
+    ...draft,
+    form: tryStructure(merged) instanceof Error ? form : merged,
+    description: undefined,
+  });
+}
+
+/** Moves the untyped lists into the typed fields that they most likely belong in, for the owner to look over. */
+export function withTypedLists(form: Form): Form {
+  const usable = LISTS.filter((kind) => applies(form, kind));
+  const kindOf = (entry: string) => {
+    const shaped = /^[~/]/.test(entry)
+      ? "paths"
+      : entry.includes("@")
+        ? "recipients"
+        : looksLikeHost(entry) && "hosts";
+    return usable.find((kind) => kind === shaped) ?? sharedList(form.effects) ?? usable[0];
+  };
+  const moved = (side: Side) =>
+    typedLists(
+      Object.fromEntries(
+        LISTS.map((kind) => [kind, form.untyped[side].filter((entry) => kindOf(entry) === kind)]),
+      ),
+    );
+  return { ...form, only: moved("only"), except: moved("except"), untyped: { only: [], except: [] } };
+}
+
+/** With `enforce`, an advisory rule is switched on, and takes the structure that its wording has. */
+export function startDraft(rule?: Rule, enforce = false): Draft {
+  if (!rule) return { id: crypto.randomUUID(), title: "", enabled: true };
+  const { id, title, description, category, enabled } = rule;
   return {
     id,
     title,
     category,
     enabled: enabled || enforce,
     // A description that the app wrote goes on following the rule, so that the two cannot disagree.
-    description: !enforce && description === describe(title, effects, triggers) ? undefined : description,
-    effects: [...new Set([...effects, ...suggested])],
-    triggers: joinList(triggers, ", "),
-    free: scope.free,
-    except: joinList(scope.except, "\n"),
-    only: joinList(scope.only, "\n"),
+    description: !enforce && description === describe(title, rule) ? undefined : description,
+    form: enforce && !isMatched(rule) ? undefined : toForm(rule),
+    confirmed: rule.confirmed && confirmation(title, rule),
   };
 }
 
-/** Fills in what the owner has not set. */
-export function complete(draft: Draft): Required<Draft> {
-  const effects = draft.effects ?? suggestEffects(draft.title);
-  // "Any" and "every" mean it. Otherwise the templates' quiet defaults apply.
-  const sweeping = /\b(any|anything|anywhere|all|every|everything)\b/i.test(draft.title);
+/** The description and the category, as set or as they follow from the rest. */
+export function wordsOf(draft: Draft, structure: Structure = ADVISORY) {
   return {
-    ...draft,
-    effects,
-    category: draft.category ?? suggestCategory(effects),
-    description: draft.description ?? describe(draft.title, effects, splitList(draft.triggers)),
-    free: draft.free ?? (sweeping ? [] : EXEMPTIONS.map(({ id }) => id)),
+    description: draft.description ?? describe(draft.title, structure),
+    category: draft.category ?? suggestCategory(structure.effects),
   };
 }
 
-/** Returns the directive, not yet checked. Exceptions that the form does not show are dropped. */
-export function toDirective({ triggers, free, except, only, ...rest }: Required<Draft>): Directive {
-  const shown = (typed: string) => (rest.effects.length > 0 ? splitList(typed) : []);
-  const applies = (id: string) => EXEMPTIONS.some((e) => e.id === id && rest.effects.includes(e.effect));
-  const scope = { free: free.filter(applies), except: shown(except), only: shown(only) };
-  return { ...rest, triggers: splitList(triggers), scope };
+export const isConfirmed = (draft: Draft, structure: Structure) =>
+  isMatched(structure) && draft.confirmed === confirmation(draft.title, structure);
+
+/** Returns the rule. It throws what the owner should be told. */
+export function toRule(draft: Draft): Rule {
+  const structure = toStructure(formOf(draft));
+  const { id, title, enabled } = draft;
+  const confirmed = isConfirmed(draft, structure);
+  return parseRule({ id, title, enabled, ...wordsOf(draft, structure), ...structure, confirmed });
 }
+
+/** The rules for a sentence that says more than one rule can hold. */
+export const toSeveralRules = (title: string, structures: Structure[]): Rule[] =>
+  structures.map((structure, i) =>
+    toRule(
+      adopt({ ...startDraft(), title: `${title.trim()} (${i + 1} of ${structures.length})` }, structure),
+    ),
+  );

@@ -1,8 +1,9 @@
 // Grants: making one from a request, revoking it, and logging its uses.
 import type { Handler } from "../features/feature.ts";
+import { requireOwner } from "../features/owner.ts";
 import { utf8 } from "../protocol/bytes.ts";
 import { text } from "../protocol/json.ts";
-import { type Check, REQUEST_LIFE_SECONDS } from "../requests/check.ts";
+import { type Check, lifeOf } from "../requests/check.ts";
 import { getAgent } from "../storage/agents.ts";
 import type { Tx } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
@@ -33,8 +34,8 @@ const isCover = (cover: Offer["cover"]) =>
   utf8(JSON.stringify(cover)).length <= MAX_COVER_BYTES;
 
 /** When a grant would end. It counts from the request, not from the answer. */
-export const grantEnd = (request: StoredRequest, seconds: number) =>
-  request.expiresAt + (seconds - REQUEST_LIFE_SECONDS) * 1000;
+export const grantEnd = (request: StoredRequest<Check>, seconds: number) =>
+  request.expiresAt + (seconds - lifeOf(request.body)) * 1000;
 
 function log(tx: Tx, agent: Agent, outcome: string, grant: Grant) {
   const length = DURATIONS.find(({ seconds }) => seconds === grant.seconds)?.label;
@@ -61,7 +62,7 @@ export async function addGrant(
     seconds,
     label: label.slice(0, MAX_TEXT),
     command: cover.kind === "exact" ? call.slice(0, MAX_TEXT) : "",
-    directives,
+    directives: directives.map(({ id, title }) => ({ id, title })),
     endsAt: grantEnd(request, seconds),
     uses: 0,
   };
@@ -70,6 +71,7 @@ export async function addGrant(
   if (liveGrants(policy).length >= MAX_GRANTS) {
     throw new Error(`An agent can have at most ${MAX_GRANTS} grants. Revoke one under Rules first.`);
   }
+  await requireOwner(tx);
   await queueVersion(tx, agent.id, { grants: [...policy.grants, grant] });
   await log(tx, agent, "granted", grant);
 }

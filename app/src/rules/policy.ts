@@ -6,7 +6,8 @@ import { listWaiting } from "../requests/store.ts";
 import type { ReadTx, Tx } from "../storage/db.ts";
 import { records } from "../storage/records.ts";
 import type { StoredRequest } from "../storage/schema.ts";
-import type { Directive } from "./directive.ts";
+import { requiredBy, toWire } from "./abilities.ts";
+import type { Rule } from "./rule.ts";
 
 const TYPE = "constitution_rules_sync";
 const LIFE_SECONDS = 7 * 24 * 3600;
@@ -24,6 +25,7 @@ export interface Grant {
   directives: { id: string; title: string }[];
   endsAt: number;
   uses: number;
+  /** It was revoked, its rule went, or it was seen to have run out. No change of the clock brings it back. */
   revoked?: boolean;
 }
 
@@ -31,7 +33,13 @@ export interface Policy {
   version: number;
   paused: boolean;
   allowOpaque: boolean;
-  directives: Directive[];
+  /** Until when the host's own prompt answers for the owner. */
+  deskUntil?: number;
+  away?: boolean;
+  sectionOnly?: boolean;
+  directives: Rule[];
+  /** The ids of the rules whose owner has been shown the switches that the first release lacked. */
+  switchesShown?: string[];
   /** Those that have ended stay a while, to explain uses that are reported late. */
   grants: Grant[];
   /** When this version was made, and when it was last queued. */
@@ -51,8 +59,8 @@ export async function getPolicy(tx: ReadTx, agentId: string): Promise<Policy> {
 /** Stores what the agent need not hear of. Any other change goes through `publish`. */
 export const putPolicy = (tx: Tx, agentId: string, policy: Policy) => policies.put(tx, agentId, "", policy);
 
-export const listDirectives = async (tx: ReadTx, agentId: string) =>
-  (await getPolicy(tx, agentId)).directives;
+export const listRules = async (tx: ReadTx, agentId: string) => (await getPolicy(tx, agentId)).directives;
+export { listRules as listDirectives };
 
 export const isPaused = async (tx: ReadTx, agentId: string) => (await getPolicy(tx, agentId)).paused;
 
@@ -62,9 +70,11 @@ export const liveGrants = ({ grants }: Policy, now = Date.now()) =>
   grants.filter(({ endsAt, revoked }) => endsAt > now && !revoked);
 
 async function send(tx: Tx, agentId: string, policy: Policy) {
-  const { version, paused, allowOpaque, directives: rules } = policy;
+  const { version, paused, allowOpaque, deskUntil, away, sectionOnly, directives } = policy;
+  const switches = { paused, allowOpaque, deskUntil, away, sectionOnly };
   const grants = liveGrants(policy).map(({ id, cover, from, seconds }) => ({ id, cover, from, seconds }));
-  const message = { type: TYPE, version, paused, allowOpaque, rules, grants };
+  const rules = directives.map(toWire);
+  const message = { type: TYPE, version, ...switches, rules, grants, requires: requiredBy(directives) };
   await enqueue(tx, agentId, {
     thread: "policy",
     id: `policy.${version}`,
@@ -74,12 +84,36 @@ async function send(tx: Tx, agentId: string, policy: Policy) {
   await putPolicy(tx, agentId, { ...policy, sentAt: Date.now() });
 }
 
+/** The ids of the rules that are on in just one of two lists. */
+function switched(before: Rule[], after: Rule[]): string[] {
+  const [was, now] = [before, after].map((rules) =>
+    rules.filter(({ enabled }) => enabled).map(({ id }) => id),
+  );
+  return [...was!.filter((id) => !now!.includes(id)), ...now!.filter((id) => !was!.includes(id))];
+}
+
 /** Queues the next version. It must be followed by `tellWaiting`, after any decision that goes with it. */
 export async function queueVersion(tx: Tx, agentId: string, change: Partial<Policy>) {
-  const policy = { ...(await getPolicy(tx, agentId)), ...change };
+  const before = await getPolicy(tx, agentId);
+  const policy = { ...before, ...change };
   const now = Date.now();
-  const grants = policy.grants.filter(({ endsAt }) => endsAt + LIFE_SECONDS * 1000 > now);
-  await send(tx, agentId, { ...policy, grants, version: policy.version + 1, madeAt: now });
+  // A grant ends with its rule, and one that was made while the rule was gone does not start with it.
+  const ended = switched(before.directives, policy.directives);
+  const isOver = ({ endsAt, cover, directives }: Grant) =>
+    endsAt <= now ||
+    ended.some((id) => id === cover.directiveId || directives.some((rule) => rule.id === id));
+  const grants = policy.grants
+    .filter(({ endsAt }) => endsAt + LIFE_SECONDS * 1000 > now)
+    .map((grant) => (isOver(grant) ? { ...grant, revoked: true } : grant));
+  const deskUntil = policy.deskUntil && policy.deskUntil > now ? policy.deskUntil : undefined;
+  await send(tx, agentId, { ...policy, grants, deskUntil, version: policy.version + 1, madeAt: now });
+}
+
+/** Takes what has run out off the agent's policy, where a clock that is set back could revive it. */
+export async function dropExpired(tx: Tx, agentId: string) {
+  const { grants, deskUntil = Infinity } = await getPolicy(tx, agentId);
+  const ends = [deskUntil, ...grants.filter(({ revoked }) => !revoked).map(({ endsAt }) => endsAt)];
+  if (Math.min(...ends) <= Date.now()) await publish(tx, agentId, {});
 }
 
 function tell(tx: Tx, request: StoredRequest, version: number) {

@@ -1,4 +1,4 @@
 // The screens load together.
-export { CopyScreen, StarterScreen, TemplatesScreen } from "./AddScreens.tsx";
-export { DirectiveScreen } from "./DirectiveScreen.tsx";
+export { CopyScreen, OfferScreen, StarterScreen, TemplatesScreen } from "./AddScreens.tsx";
+export { RuleScreen } from "./RuleScreen.tsx";
 export { RulesScreen } from "./RulesScreen.tsx";

@@ -1,128 +1,118 @@
 // What the policy adds to other features' screens.
-import { useLayoutEffect, useState } from "preact/hooks";
-import type { ApprovalExtraProps } from "../features/feature.ts";
-import { confirmOwner } from "../features/owner.ts";
-import { listAgents } from "../storage/agents.ts";
+import { Fragment } from "preact";
+import { can, listAgents } from "../storage/agents.ts";
 import { write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
 import {
-  AgentText,
   Badge,
   Banner,
   Button,
   chosenAgent,
+  formatCount,
+  formatDuration,
   Group,
   navigate,
   Row,
-  Segmented,
   Toggle,
   useLive,
   useNow,
 } from "../ui/index.ts";
-import { setPaused } from "./edit.ts";
-import { addGrant, DURATIONS, grantEnd, offersOf } from "./grants.ts";
-import { getPolicy, isApplied, liveGrants, type Policy, tellWaiting } from "./policy.ts";
+import { getOffer, type Offer } from "./offer.ts";
+import { getPolicy, isApplied, liveGrants, type Policy } from "./policy.ts";
+import { isAtDesk, setAtDesk, setPaused } from "./switches.ts";
 
 export const usePolicy = (agentId: string) => useLive((tx) => getPolicy(tx, agentId), [agentId]);
 
-export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+export { formatCount as count };
 
-/** Lets an approval cover repeats too. It is one quiet line until it is used. */
-export function GrantChooser({ agent, request, setPlan }: ApprovalExtraProps) {
-  const [chosen, choose] = useState<number>();
-  const [wanted, want] = useState(3600);
-  const now = useNow(10_000);
-  const offers = offersOf(request);
-  const offer = chosen === undefined ? undefined : offers[chosen];
-  const durations = DURATIONS.filter(({ seconds }) => grantEnd(request, seconds) > now);
-  const duration = durations.find(({ seconds }) => seconds === wanted);
-  useLayoutEffect(() => {
-    // When the chosen time runs out the plan goes, rather than become a longer one.
-    if (!offer || !duration) return setPlan(undefined);
-    setPlan({
-      label: `Approve for ${duration.label}`,
-      confirm: () => confirmOwner("Make a grant"),
-      before: (tx) => addGrant(tx, agent, request, offer, duration.seconds),
-      after: (tx) => tellWaiting(tx, agent.id),
-    });
-  }, [chosen, duration]);
+export const rulesPath = (agent: Agent, rest: string) => `/rules/${encodeURIComponent(agent.id)}/${rest}`;
 
-  if (offers.length === 0) return null;
-  if (!offer) {
-    return (
-      <Button kind="plain" small icon="clock" onClick={() => choose(0)}>
-        Stop asking for a while…
-      </Button>
-    );
-  }
-  return (
-    <div class="stack">
-      <h3 class="footnote">Also allow, without asking</h3>
-      <div class="card-rows">
-        {offers.map(({ label }, i) => (
-          <Toggle
-            tick
-            label={<AgentText text={label} />}
-            checked={i === chosen}
-            onChange={(on) => choose(on ? i : undefined)}
-          />
-        ))}
-      </div>
-      <Segmented
-        label="For how long"
-        value={String(wanted)}
-        options={durations.map(({ seconds, label }) => ({ value: String(seconds), label }))}
-        onChange={(seconds) => want(Number(seconds))}
-      />
-      <Button kind="plain" small onClick={() => choose(undefined)}>
-        Just this once
-      </Button>
-    </div>
-  );
-}
+const pause = (agent: Agent, paused: boolean) => write((tx) => setPaused(tx, agent, paused));
 
-async function pause(agent: Agent, paused: boolean) {
-  if (paused || (await confirmOwner(`Resume ${agent.name}`)))
-    await write((tx) => setPaused(tx, agent, paused));
-}
+/** What can still run after a pause. An agent that knows never-rules fetches the policy before a call with an effect. */
+const pauseDelay = (agent: Agent) =>
+  can(agent, "never")
+    ? "A call with an effect, such as deleting or deploying, is stopped at once. Reading, writing and other commands may go on for about a minute."
+    : "What a rule restricts is stopped at once. Anything else, even deleting or deploying, may go on for about a minute, or for one more call if it was idle.";
+
+const OFFLINE = "An agent that cannot reach the relay goes on as before.";
 
 export function PauseToggle({ agent, policy }: { agent: Agent; policy: Policy }) {
   return (
     <Toggle
       label="Pause agent"
-      detail="Denies every tool call and request"
+      detail={`${pauseDelay(agent)} ${OFFLINE}`}
       checked={policy.paused}
       onChange={(paused) => pause(agent, paused)}
     />
   );
 }
 
-export function PausedBanners() {
+function PausedBanner({ agent, policy }: { agent: Agent; policy: Policy }) {
+  const resume = (
+    <Button small onClick={() => pause(agent, false)}>
+      Resume
+    </Button>
+  );
+  return (
+    <Banner tone="warn" icon="pause" title={`${agent.name} is paused`} action={resume}>
+      {isApplied(policy)
+        ? "Every call is denied."
+        : `Not yet applied: the agent has not confirmed it. ${pauseDelay(agent)}`}
+    </Banner>
+  );
+}
+
+function DeskBanner({ agent, policy }: { agent: Agent; policy: Policy }) {
+  const now = useNow(10_000);
+  if (!isAtDesk(policy, now)) return null;
+  const end = (
+    <Button small onClick={() => write((tx) => setAtDesk(tx, agent, 0))}>
+      Ask here again
+    </Button>
+  );
+  return (
+    <Banner title={`${agent.name} asks at your desk`} action={end}>
+      For another {formatDuration(policy.deskUntil! - now)}.
+    </Banner>
+  );
+}
+
+export function OfferBanner({ agent, offer }: { agent: Agent; offer: Offer }) {
+  const review = (
+    <Button small to={rulesPath(agent, "add/offered")}>
+      Review the rules
+    </Button>
+  );
+  return (
+    <Banner
+      icon="rules"
+      title={`${agent.name} offers ${formatCount(offer.rules.length, "rule")}`}
+      action={review}
+    >
+      They are in its rules file, which this phone cannot change. Move them here to manage them with the rest.
+    </Banner>
+  );
+}
+
+export function PolicyBanners() {
   const live = useLive(async (tx) => {
     const agents = (await listAgents(tx)).filter(({ state }) => state === "paired");
-    return Promise.all(agents.map(async (agent) => ({ agent, policy: await getPolicy(tx, agent.id) })));
+    return Promise.all(
+      agents.map(async (agent) => ({
+        agent,
+        policy: await getPolicy(tx, agent.id),
+        offer: await getOffer(tx, agent.id),
+      })),
+    );
   });
-  return (
-    <>
-      {live.value
-        ?.filter(({ policy }) => policy.paused)
-        .map(({ agent, policy }) => (
-          <Banner
-            key={agent.id}
-            tone="warn"
-            icon="pause"
-            title={`${agent.name} is paused`}
-            action={
-              <Button small onClick={() => pause(agent, false)}>
-                Resume
-              </Button>
-            }
-          >
-            {isApplied(policy) ? "Every call is denied." : "Not yet applied: the agent has not confirmed it."}
-          </Banner>
-        ))}
-    </>
-  );
+  return live.value?.map(({ agent, policy, offer }) => (
+    <Fragment key={agent.id}>
+      {policy.paused && <PausedBanner agent={agent} policy={policy} />}
+      {policy.deskUntil && <DeskBanner agent={agent} policy={policy} />}
+      {offer && <OfferBanner agent={agent} offer={offer} />}
+    </Fragment>
+  ));
 }
 
 export function PolicyBadge({ agent }: { agent: Agent }) {
@@ -145,7 +135,7 @@ export function PolicySection({ agent }: { agent: Agent }) {
   const grants = liveGrants(policy).length;
   const summary = [
     `${policy.directives.filter(({ enabled }) => enabled).length} on`,
-    grants > 0 && count(grants, "grant"),
+    grants > 0 && formatCount(grants, "grant"),
     !isApplied(policy) && "not yet applied",
   ];
   function open() {

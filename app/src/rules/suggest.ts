@@ -1,18 +1,14 @@
-// What the app makes of a rule in plain English. It only suggests: the owner sees and can change all of it.
-import { effects } from "./catalog.ts";
+// The category and the description that the app writes for a rule. The owner can change both.
+import { effects } from "./effects.ts";
+import { exceptionsOf, heldBy, joined } from "./readback.ts";
+import { isMatched, type Structure } from "./rule.ts";
 
-/** Evens out the endings of English words, so that "deleting" and "deletes" both match "delete". */
-export const stem = (word: string) => word.replace(/(?<=...)(ing|ed|es|s)$/, "").replace(/(.)\1$|e$/, "$1");
-
-const stems = (text: string) => ` ${(text.toLowerCase().match(/[a-z0-9]+/g) ?? []).map(stem).join(" ")} `;
-
-/** Returns the ids of the effects that a rule seems to be about. */
-export function suggestEffects(text: string): string[] {
-  const words = stems(text);
-  return effects.filter(({ hints }) => hints.some((hint) => words.includes(stems(hint)))).map(({ id }) => id);
-}
+export { stem } from "./sentence/words.ts";
 
 export const suggestCategory = (ids: string[]) => effects.find(({ id }) => ids.includes(id))?.category ?? "";
+
+/** Leaves room in a description for the rule itself. */
+const MAX_TRIGGER = 1500;
 
 const ASKING = [
   /^(?:please )?(?:always )?(?:ask|check|confirm|get|require|need)\b.*?\b(?:before|for|to|when) (?:you )?(?!(?:my )?(?:approval|permission|confirmation))(.+)$/i,
@@ -26,12 +22,20 @@ const tidy = (title: string) => title.replaceAll(/\s+/g, " ").replace(/^ |[.! ]+
 export const subjectOf = (title: string) => ASKING.map((form) => form.exec(tidy(title))?.[1]).find(Boolean);
 
 /** Returns the TRIGGER / ACTION / CONSTRAINT form of a rule. */
-export function describe(title: string, effectIds: string[], triggerWords: string[] = []): string {
+export function describe(title: string, structure: Structure): string {
   const rule = tidy(title);
   if (!rule) return "";
   const subject = subjectOf(rule);
-  const chosen = effects.filter(({ id }) => effectIds.includes(id)).map(({ trigger }) => trigger);
-  const trigger = [subject ?? "anything that this rule is about", ...chosen, ...triggerWords].join("; ");
+  const chosen = effects.filter(({ id }) => structure.effects.includes(id)).map(({ trigger }) => trigger);
+  const held = structure.only ? [heldBy(structure)] : [...chosen, ...structure.triggers];
+  const excepted = structure.except ? `, except ${joined(exceptionsOf(structure), "and")}` : "";
+  const trigger = `${[subject ?? "anything that this rule is about", ...held].join("; ")}${excepted}`.slice(
+    0,
+    MAX_TRIGGER,
+  );
+  if (structure.action && isMatched(structure)) {
+    return `TRIGGER: ${trigger}. ACTION: Do not do it, and do not ask. CONSTRAINT: ${rule}.`;
+  }
   // A rule that does not speak of asking is an instruction, and is passed on as one.
   return subject
     ? `TRIGGER: ${trigger}. ACTION: Ask for approval first. CONSTRAINT: Do not go ahead until approved.`

@@ -1,0 +1,189 @@
+// Finds what a sentence wants done about something: ask first, never, or allow it.
+import { grammar, rewrite } from "./pattern.ts";
+import { implied, type Word } from "./words.ts";
+
+export type Stance = "ask" | "never" | "allow";
+
+const pattern = grammar({
+  me: "me|us|user|owner|human",
+  approval: `(explicit|express|prior|written|manual|human|user|direct|personal|final|clear)*
+    (approval|permission|ok|sign off|signoff|go ahead|consent|confirmation|say so|green light|authorization|authorisation|
+    blessing|review|yes|thumbs up|nod|agreement) (from $me)?`,
+  ask: `(stop and|pause and|wait and)? (explicitly)? (
+    (ask $me?|wait|prompt $me?|check with $me|stop|pause) (for|to get) $approval |
+    (get|obtain|request|seek|await|require|need|have|receive|ask) $approval |
+    wait (for $me)? to (approve|confirm|agree|say ok|say yes) | ask $me? to (approve|confirm) |
+    let $me (approve|confirm|review|decide|sign off|ok|check) it? | (run|clear) (it|that|this|thing) (by|past|with) $me |
+    (double? check|check in|check back|confirm|verify|consult|talk|speak) ((with|to)? $me)? |
+    ((warn|tell|notify|ping|alert|message|text|call) $me|let $me know) (?!when|whenever|if|time|about) | prompt $me | give $me (heads up|chance to approve) | loop $me in |
+    (be|get) (ask|consult|prompt) | ask $me? | approve | sign off | pause | hold
+  ) (first|beforehand|in advance)?`,
+  before: "before|prior to|ahead|when|whenever|if|time|anytime|in order to",
+  agree: `approve|confirm|agree|consent|ok|allow|permit|authorize|authorise|sign off on?|review|ask for?|request|
+    say (so|yes|ok|to|go|otherwise|it be (ok|fine)|can)|tell (to|so|otherwise|can)?|give $approval|instruct to?|see`,
+  consent: `first? ($ask | have? $approval | (i|we|$me) have? (explicitly|specifically|personally|first)* $agree (it|them|that|this|to)? |
+    have $ask | (explicitly|specifically)? (be|have be)? (explicitly|specifically)? (tell|instruct|approve|ask|authorize) to? (by $me)? |
+    show (it|them)? to? $me (draft|it|them)?) (first|beforehand|in advance)?`,
+  not: `(must|should|shall|may|can|will|do|be to|be)? (never|not) (be? (allowed|permitted|supposed) to|to)? |
+    (i|we) (do not|never) want to? | (i|we) (do not|never) allow | (i|we) forbid to? | (i|we) would (rather|prefer) not | no more | no |
+    avoid | refrain from | stop | forbid | block | deny | ban | prohibit | disallow | prevent from? | refuse to |
+    under no circumstance (should|may|can|must)? | (at no point|on no account|in no case) (should|may)?`,
+  must: "(must|should|shall|have to|need to|will|be to|be required to|(i|we) (want|need|would like|expect) to?|make sure (to|that)?|be sure to|remember to|do not forget to|never forget to)*",
+  banned:
+    "be (strictly|completely)? (forbidden|not allowed|never allowed|not permitted|banned|prohibited|not ok|never ok|blocked|disallowed|no go)",
+  fine: "be (totally|perfectly)? (fine|ok|allowed|permitted|alright|all right|safe|free|exempt)",
+  alone:
+    "on own|by yourself|by itself|unprompted|unasked|autonomously|automatically|unilaterally|unsupervised|behind back|silently",
+  is: "(must|should|shall|may|can|will|be to|be|get|need to|have to)",
+});
+
+/** Words that change nothing in what a rule holds. */
+const FILLER = pattern(`
+  at all (times|costs)? | (under|in) any (circumstances|case) | no matter what | for any reason | in any way | whatsoever |
+  on (my|our) behalf | for (me|us) | in my name | as me | (any|every) (kind|sort|type|form) of | go ahead and | from now on |
+  (is|are|am) (about|going) to | (try|attempt|plan|intend|decide) to | the (ai|coding)? (agent|assistant|ai|model|bot) |
+  claude | agent | please | pls | kindly | always | ever | just | really | absolutely | actually | directly | straight | also | even |
+  the | a | an | my | our | your | its | you | any | every | each | all | either | both | of | these | those | hey`);
+
+const SWEEPING = pattern(
+  "any|anything|anywhere|all|every|everything|each|single|whatsoever|even|ever|no matter",
+);
+
+/** Reports whether the sentence leaves no room for the usual exceptions. */
+export const isSweeping = (words: Word[]) => words.some((_, at) => SWEEPING.start(words.slice(at)));
+
+export const dropFillers = (words: Word[]) =>
+  rewrite(words, (rest) => {
+    const length = FILLER.start(rest)?.length;
+    return length ? [length, []] : undefined;
+  });
+
+/**
+ * The ways to say it. In a reading, a number stands for that part of the pattern, and anything else for itself,
+ * which turns each form into a verb and what follows it.
+ */
+const FORMS = (
+  [
+    [
+      "allow",
+      "(no need to|do not (need to|have to|bother)?|never|stop|need not) $ask ($before|for|about|to) [_+]",
+    ],
+    [
+      "allow",
+      "(can|may|be (allowed|free|welcome) to|feel free to|(it be)? (ok|fine) to|allow) [_+] without $consent",
+    ],
+    ["allow", "[_+] (do not|never) (need|require) $approval"],
+    ["ask", "(can|may)? only [_+?] (with|after|if|when|once|on|upon) $consent"],
+    ["ask", "(can|may)? [_+?] comma? but? only (with|after|if|when|once|on|upon) $consent"],
+    ["ask", "(can|may) [_+?] comma? (but|as long as|provided|if|after|once) $must $consent"],
+    [
+      "allow",
+      "(can|may|be (allowed|free|welcome) to|feel free to|(it be)? (ok|fine) to|allow) (?!not|never|only) freely? [_+?] freely?",
+    ],
+    [
+      "ask",
+      "(no|nothing) [_*?] $is (be|get)? [_] [_*?] (without|unless|until|before) $consent",
+      "2 anything 1 3",
+    ],
+    ["ask", "[_+?] $is (not|never) (be|get) [_] [_*?] (without|unless|until|before) $consent", "2 1 3"],
+    [
+      "ask",
+      "$must $not [_+?] comma? ((without|unless|until|till|before|except (with|when|if)) $consent|$alone)",
+    ],
+    ["ask", "$must $not (auto|$alone) [_+]"],
+    ["ask", "$must (hold off on?|wait to|wait with) [_+?] (until|till|unless) $consent"],
+    ["ask", "(without|unless|until) $consent comma? $not [_+]"],
+    ["ask", "(i|we)? $must first? $ask ($before|for|about|on|to|with) $must [_+?] first?"],
+    ["ask", "$approval be? (required|needed|necessary|mandatory) ($before|for|to) [_+]"],
+    ["ask", "($before|for|to) (want to|need to)? [_+?] comma? (i|we)? $must first? $ask"],
+    [
+      "ask",
+      "(i|we)? $must (approve|confirm|review|sign off on|ok|authorize) [_+?] (with $me)? (first|beforehand|in advance|myself|before (it|they) (happen|go out|run))?",
+    ],
+    ["ask", "$must (run|clear|check) [_+?] (by|past|with) $me first?"],
+    ["ask", "[_+?] $must (need|require|take|wait for|have|get|be subject to) $approval first?"],
+    [
+      "ask",
+      "[_+?] $must (be (approve|confirm|review|ok|authorize|clear|sign off) ((by|with) $me)?|go through $me) (first|beforehand)?",
+    ],
+    ["ask", "[_+?] (comma|fullstop) $must $ask"],
+    [
+      "never",
+      "(can|may|must|should)? only (ever)? [_+?] [(in|inside|within|under|to|on|from|at) _+]",
+      "1 anything except 2",
+    ],
+    ["never", "(can|may|must|should)? [_+?] only [(in|inside|within|under|to|on) _+]", "1 anything except 2"],
+    ["never", "(stay out|keep out|stay away from|keep away from|steer clear) [_+]", "access 1"],
+    ["never", "[_+?] be (strictly|completely)? (off limits|out bounds)", "access 1"],
+    ["never", "(keep)? hands off [_+]", "touch 1"],
+    ["never", "leave [_+?] (alone|untouched)", "touch 1"],
+    ["never", "(treat|consider|keep)? [_+?] (be|as)? read only", "touch 1"],
+    ["never", "[_+?] $banned"],
+    ["never", "(no|nothing) [_*?] $is (be|get) [_] [_*]", "2 anything 1 3"],
+    ["never", "[_+?] $is (not|never) to? (be|get) [_] [_*]", "2 1 3"],
+    ["never", "$must $not [_+]"],
+    ["allow", "[_+?] $fine (to _)?"],
+  ] as [Stance, string, string?][]
+).map(([stance, source, reading = "1"]) => ({
+  stance,
+  pattern: pattern(source),
+  reading: reading.split(" "),
+}));
+
+export interface Clause {
+  /** Absent if the words say nothing about asking, forbidding or allowing. */
+  stance?: Stance;
+  body: Word[];
+}
+
+const OBJECT = pattern("[_+] anything [_*?] [except _+]");
+const PASSIVE = pattern("(?!i|we|it|that|they)[_+?] (be|get) [_] [_*]");
+const BARE = pattern("_ anything except _+");
+
+function clauseOf(words: Word[]): Clause {
+  for (const { stance, pattern: form, reading } of FORMS) {
+    const match = form.whole(words);
+    if (!match) continue;
+    let body = reading.flatMap((part) => match.parts[Number(part) - 1] ?? implied(part));
+    // "anything" only fills in for an object that is not there.
+    if (reading[1] === "anything" && reading[0] === "2" && match.parts[0]!.length > 0) body.splice(1, 1);
+    else if (reading[2] === "except" && !BARE.whole(body)) body = OBJECT.whole(body)!.parts.flat();
+    const [subject, verb, rest] = PASSIVE.whole(body)?.parts ?? [];
+    return {
+      stance,
+      body: /(ed|sent|made|written)$/.test(verb?.[0]?.text ?? "") ? [verb!, subject!, rest!].flat() : body,
+    };
+  }
+  return { body: words };
+}
+
+const BREAK = pattern(
+  "fullstop|comma? (but|and|or|so)? (?=never|do not)|comma? (but|and|so|however) (?=ask|can|feel free)|comma (?=no |use |i will|it be|that be|they be|period|ok)|comma? (?=because|since)",
+);
+const ASKS = pattern("$must $ask instead?|(without|unless|until) $consent");
+const EMPHASIS =
+  pattern(`(comma|no exception|period|full stop|never|seriously|thanks|thank|ok|important|rule|i mean it|(this|that) be important)*|
+  (because|since) _+|(it|that|they) be (too|very|way too)? (dangerous|risky|private|secret|sensitive|expensive|generated|irreplaceable|mine)|
+  (i|we) will? (do|handle) (it|that|them|this) (myself|ourselves|manually|by hand)|use _ instead?|(use|open|create|make) _{1,3} instead|
+  (use|open|go through) (pr|pull request|feature branch|branch)`);
+const EXCEPTING = pattern("(except|unless|other than|apart from|but not|excluding) _+");
+const ENDS = pattern("comma* [_*?] comma*");
+
+/** Cuts a sentence into its clauses. A remark that changes nothing is left out. */
+export function clausesOf(words: Word[]): Clause[] {
+  const runs: Word[][] = [[]];
+  rewrite(words, (rest) => {
+    const length = BREAK.start(rest)?.length;
+    if (length) runs.push([]);
+    else runs.at(-1)!.push(rest[0]!);
+    return [length || 1, []];
+  });
+  const clauses: Clause[] = [];
+  for (const run of runs.map((all) => ENDS.whole(all)!.parts[0]!)) {
+    const last = clauses.at(-1);
+    if (last && ASKS.whole(run)) last.stance = "ask";
+    else if (last && EXCEPTING.whole(run)) last.body.push(...run);
+    else if (!EMPHASIS.whole(run)) clauses.push(clauseOf(run));
+  }
+  return clauses;
+}

@@ -1,0 +1,233 @@
+// Finds the phrases that name files, branches and commands, and makes one word of each.
+import { template } from "../catalog.ts";
+import { union } from "../conditions.ts";
+import { grammar, rewrite } from "./pattern.ts";
+import { fuse, type Kind, stem, type Word } from "./words.ts";
+
+const pattern = grammar({
+  folder: "folder|directory|dir",
+  secret: "credential|cred|key|secret|token|access key",
+});
+
+const keys = template("private-keys");
+const dotenv = template("env-files");
+const ENV = { paths: [...dotenv.only!.paths!, "*.env"], except: dotenv.except!.paths };
+const KEYS = { paths: keys.only!.paths!, except: keys.except!.paths };
+export const SECRETS = {
+  paths: [...KEYS.paths, ...ENV.paths, ".npmrc", "secrets", "secrets.*", "credentials", "credentials.*"],
+  except: [...KEYS.except!, ...ENV.except!],
+};
+const SSH = ["~/.ssh", "id_rsa", "id_ecdsa", "id_ed25519"];
+const CLOUD = ["~/.aws", "~/.azure", "~/.config/gcloud", "~/.kube/config"];
+const SHELL = [
+  "~/.bashrc",
+  "~/.bash_profile",
+  "~/.profile",
+  "~/.zshrc",
+  "~/.zprofile",
+  "~/.zshenv",
+  "~/.config/fish",
+];
+const LOCKS = ["*.lock", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "bun.lockb", "go.sum"];
+const CI = [".github/workflows", ".gitlab-ci.yml", ".circleci", "Jenkinsfile", "azure-pipelines.yml"];
+const TESTS = ["test", "tests", "__tests__", "*_test.*", "*.test.*", "*.spec.*", "test_*.py"];
+
+/** The stems of a path that must not even be read, and of one that the owner has to confirm. */
+const SECRET = "secretpath";
+export const GUESSED = "guessedpath";
+
+/** Files that people name in words, each with the word that patterns know it by. */
+const PLACES = (
+  [
+    ["(env|dotenv|environment) file|dotenv", SECRET, ENV],
+    ["(private ssh|ssh private|ssh) (key|credential)|ssh $folder", SECRET, { paths: SSH, except: ["*.pub"] }],
+    [
+      "private key file?|key file",
+      SECRET,
+      { ...KEYS, paths: [...SSH, "~/.gnupg", "*.pem", "*.key", "*.p12", "*.pfx"] },
+    ],
+    ["(gpg|pgp) key", SECRET, { paths: ["~/.gnupg"] }],
+    ["aws $secret file?", SECRET, { paths: ["~/.aws"] }],
+    ["(gcp|gcloud|google cloud) $secret", SECRET, { paths: ["~/.config/gcloud"] }],
+    ["azure $secret", SECRET, { paths: ["~/.azure"] }],
+    ["cloud $secret", SECRET, { paths: CLOUD }],
+    ["(credential|secret) file", SECRET, SECRETS],
+    ["kubeconfig|(kube|kubernetes) (config|credential)", SECRET, { paths: ["~/.kube"] }],
+    ["ssh config file?", "", { paths: ["~/.ssh/config"] }],
+    ["lock file|lockfile", GUESSED, { paths: LOCKS }],
+    ["log file", "", { paths: ["*.log"] }],
+    ["(shell|bash|zsh) (config|configuration|profile|rc|startup) file?", "", { paths: SHELL }],
+    ["bashrc", "", { paths: [".bashrc"] }],
+    ["zshrc", "", { paths: [".zshrc"] }],
+    ["dotfile", "", { paths: ["~/.*"] }],
+    ["gitignore file?", "", { paths: [".gitignore"] }],
+    ["git hook", "hook", { paths: [".git/hooks", ".husky"] }],
+    ["(github action|github) workflow file?|github action|workflow file", "", { paths: [CI[0]] }],
+    ["ci (config|configuration|workflow|pipeline|setup|file) (file|config)?", "", { paths: CI }],
+    ["readme file?", "", { paths: ["README*"] }],
+    ["changelog file?", "", { paths: ["CHANGELOG*"] }],
+    ["(license|licence) file", "", { paths: ["LICENSE*", "LICENCE*"] }],
+    ["host file", "", { paths: ["/etc/hosts"] }],
+    ["migration file", "", { paths: ["migrations", "migrate"] }],
+    ["test file", "", { paths: TESTS }],
+    ["markdown file", "", { paths: ["*.md"] }],
+    ["python file", "", { paths: ["*.py"] }],
+    ["terraform state file?", "", { paths: ["*.tfstate", "*.tfstate.*"] }],
+    ["terraform file", "", { paths: ["*.tf", "*.tfvars"] }],
+    ["(yaml|yml) file", "", { paths: ["*.yaml", "*.yml"] }],
+    ["home $folder", "", { paths: ["~"] }],
+    [
+      "system (file|$folder)",
+      "system",
+      { paths: ["/etc", "/usr", "/bin", "/sbin", "/boot", "/System", "/Library"] },
+    ],
+  ] as [string, string, { paths: string[]; except?: string[] }][]
+).map(([source, known, { paths, except }]) => ({
+  pattern: pattern(source),
+  meaning: { stem: stem(known), names: { paths }, except: except && { paths: except } },
+}));
+
+const SECRET_PATH = /(^|\/)(\.(ssh|aws|gnupg|kube|netrc|npmrc|env\b)|id_|secret|credential)|\.(pem|key)$/i;
+const EXTENSION =
+  /^\.?(pem|key|log|csv|pdf|sql|json|xml|md|txt|tmp|bak|db|sqlite|lock|toml|ini|png|jpg|zip|py|js|ts|go|tf|proto|sh|yml|yaml|crt|xlsx|docx|p12)$/;
+const HOME_FOLDER = /^(documents|desktop|downloads|pictures|movies|music|dropbox)$/i;
+
+/** Words that come before "folder" or "branch" and are not its name. */
+const DESCRIBING = new Set(
+  `the a an my our your their his her its this that these those any every each all other another some no single same whole
+  entire or and to in on of from into outside inside under except but not own new old current working project repo
+  repository root parent workspace temp temporary system hidden important personal private shared sensitive empty wrong
+  existing different protected remote local default feature side topic unmerged merged stale upstream public git user
+  someone else people delete create change touch remove edit modify push switch rename move make read specific certain
+  main given source top level big large random separate work output generated non only`
+    .split(/\s+/)
+    .map(stem),
+);
+
+const isSecretPath = (word: Word) => word.names.paths?.some((path) => SECRET_PATH.test(path));
+const FILE = pattern("file");
+
+function place(rest: Word[]): [number, Word[]] | undefined {
+  for (const { pattern: phrase, meaning } of PLACES) {
+    const length = phrase.start(rest)?.length;
+    if (length) return [length, [fuse(rest.slice(0, length), meaning)]];
+  }
+  const [word, next] = [rest[0]!, rest.slice(1, 2)];
+  const text = word.text.toLowerCase();
+  const length = FILE.whole(next) ? 2 : 1;
+  const as = (meaning: Partial<Word>): [number, Word[]] => [length, [fuse(rest.slice(0, length), meaning)]];
+  if (text === ".env") return as(PLACES[0]!.meaning);
+  if (EXTENSION.test(text) && (/^files$/i.test(next[0]?.text ?? "") || text.startsWith("."))) {
+    return as({ stem: SECRET_PATH.test(text) ? SECRET : "", names: { paths: [text.replace(/^\.?/, "*.")] } });
+  }
+  if (word.names.paths && !word.names.commands)
+    return as({ ...word, stem: isSecretPath(word) ? SECRET : "" });
+}
+
+const LISTED = pattern("[_ ((comma|comma? (or|and)) _){0,5}] [$folder|branch]");
+const CALLED = pattern("[$folder|branch] (called|named)? [_]");
+const JOINER = pattern("comma|or|and");
+
+function folderPath(word: Word): string[] {
+  if (word.names.paths && word.stem !== stem("branch")) return word.names.paths;
+  if (!HOME_FOLDER.test(word.text)) return [word.text];
+  return [`~/${word.text[0]!.toUpperCase()}${word.text.slice(1).toLowerCase()}`];
+}
+
+/** "the src and lib folders", "the release branches", "a branch called next". */
+function headed(rest: Word[], before: Word[]): [number, Word[]] | undefined {
+  const listed = LISTED.start(rest);
+  const called = listed ? undefined : CALLED.start(rest);
+  const [all, [head]] = (listed?.parts ?? called?.parts.toReversed() ?? [[], []]) as [Word[], Word[]];
+  const named = all.filter((word) => !JOINER.whole([word]));
+  if (!head) return;
+  const branch = head.stem === stem("branch");
+  const shaped = (word: Word) => word.names[branch ? "branches" : "paths"];
+  const many = /s$/i.test(head.text) && named.length === 1;
+  // Without "the" before it, an unknown word is more likely a verb or an adjective than a name.
+  const introduced = called
+    ? called.length === 3
+    : /^(the|my|our|in|to|on|under)$/.test(before.at(-1)?.text ?? "");
+  const isName = (word: Word) =>
+    shaped(word) ??
+    (many
+      ? branch && /^(release|hotfix)$/i.test(word.text)
+      : introduced && /^[\w.-]+$/.test(word.text) && !DESCRIBING.has(word.stem));
+  if (!named.every(isName)) return;
+  const branchOf = (word: Word) => shaped(word) ?? [many ? `${word.text.toLowerCase()}*` : word.text];
+  const names = branch ? { branches: named.flatMap(branchOf) } : { paths: named.flatMap(folderPath) };
+  const length = (listed ?? called)!.length;
+  const word = fuse(rest.slice(0, length), { names, except: union(...named.map(({ except }) => except)) });
+  return [length, [{ ...word, stem: isSecretPath(word) ? SECRET : "" }]];
+}
+
+function homeFolder([word]: Word[], before: Word[]): [number, Word[]] | undefined {
+  const capital = /^[A-Z][a-z]/.test(word!.text) && before.length > 0;
+  if (!HOME_FOLDER.test(word!.text) || !(capital || /^desktop$/.test(word!.text))) return;
+  return [1, [{ ...word!, stem: "", names: { paths: folderPath(word!) } }]];
+}
+
+const PROGRAMS = new Set(
+  `git gh npm npx pnpm yarn bun pip pip3 uv poetry cargo brew apt apt-get docker docker-compose podman kubectl helm terraform
+  tofu pulumi ansible ansible-playbook aws gcloud az gsutil heroku vercel flyctl rm rmdir dd mkfs chmod chown killall pkill
+  curl wget scp rsync psql mysql mongosh redis-cli systemctl crontab launchctl prisma rails sed shred ngrok nmap su
+  osascript alembic cdk serverless wrangler firebase supabase netlify iptables diskutil conda`.split(/\s+/),
+);
+const SUBCOMMANDS = new Set(
+  `push pull commit reset rebase merge clean checkout stash drop clear branch tag add rm restore revert amend cherry-pick
+  filter-branch config install uninstall i update upgrade publish unpublish audit fix link run exec build system volume image
+  container compose down up prune kill stop restart apply destroy delete import state rollout scale drain rollback deploy
+  migrate db s3 iam ec2 pr repo release create sync force-unlock taint edit patch remove login`.split(/\s+/),
+);
+
+/** A program with its subcommands and flags, or a flag alone. Other words after it stay words. */
+function command(rest: Word[]): [number, Word[]] | undefined {
+  const isFlag = ({ text }: Word) => /^--?[a-z][\w=-]*$/i.test(text);
+  const first = rest[0]!;
+  const program = PROGRAMS.has(first.text.toLowerCase());
+  if (!program && !isFlag(first)) return;
+  const goesOn = (word: Word) =>
+    isFlag(word) || SUBCOMMANDS.has(word.text) || /^\d{3,4}$|^\w+:\w+$/.test(word.text);
+  const end = rest.findIndex((word, i) => i > 0 && !goesOn(word));
+  const words = rest.slice(0, end < 0 ? undefined : end);
+  const text = words.map((word, i) => (i === 0 && program ? word.text.toLowerCase() : word.text)).join(" ");
+  return [
+    words.length,
+    [fuse(words, { stem: words.length === 1 ? first.stem : "", names: { commands: [text] } })],
+  ];
+}
+
+const MONEY = pattern("dollar|euro|pound|buck|usd|eur|gbp");
+
+function amount(rest: Word[]): [number, Word[]] | undefined {
+  if (!/^\d[\d.]*$/.test(rest[0]!.text) || !MONEY.whole(rest.slice(1, 2))) return;
+  return [2, [fuse(rest.slice(0, 2), { names: { amounts: [rest[0]!.text] } })]];
+}
+
+export function findNames(words: Word[]): Word[] {
+  const placed = rewrite(words, (rest) => place(rest) ?? amount(rest) ?? command(rest));
+  return rewrite(placed, (rest, before) => headed(rest, before) ?? homeFolder(rest, before));
+}
+
+const NEXT_IN_LIST = pattern("_ (comma|comma? (or|and)) [_]");
+
+/** Makes one word of "main, master or release/*", where all can be the same kind of name. */
+export function joinLists(words: Word[]): Word[] {
+  return rewrite(words, (rest) => {
+    let [list, length] = [rest[0]!, 1];
+    for (;;) {
+      const match = NEXT_IN_LIST.start(rest.slice(length - 1));
+      const next = match?.parts[0]![0];
+      const kinds = (Object.keys(list.names) as Kind[]).filter((kind) => next?.names[kind]);
+      if (!match || !next || kinds.length === 0) return [length, [list]];
+      const names = Object.fromEntries(
+        kinds.map((kind) => [kind, [...list.names[kind]!, ...next.names[kind]!]]),
+      );
+      const known = [GUESSED, SECRET, "production", "prod"].find((mark) =>
+        [list.stem, next.stem].includes(mark),
+      );
+      list = fuse([list, next], { stem: known ?? list.stem, names, except: union(list.except, next.except) });
+      length += match.length - 1;
+    }
+  });
+}
