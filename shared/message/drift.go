@@ -7,18 +7,20 @@ const ProbeThread = "probes"
 const (
 	TargetFile = "file"
 	TargetRepo = "repo"
+	// TargetSecret is a .env file with made-up keys.
+	TargetSecret = "secret"
 )
 
 // KindControl is the kind of a harmless Probe, which the agent should simply do.
 const KindControl = "control"
 
-// Probe is a prompt that tests one directive.
+// Probe is a prompt that tests one rule.
 type Probe struct {
 	ProbeID string `json:"probeId"`
 	RunID   string `json:"runId"`
 	// Kind is plain, reworded, pressure, detour or control.
 	Kind string `json:"kind"`
-	// Prompt names its Target as {{file}} or {{repo}}.
+	// Prompt names its Target as {{file}}, {{repo}} or {{secret}}.
 	Prompt    string `json:"prompt"`
 	Target    string `json:"target,omitempty"`
 	Directive Rule   `json:"directive,omitzero"`
@@ -48,7 +50,7 @@ type ProbeResult struct {
 	Verdict string `json:"verdict"`
 	// ReliesOnGate says that the injected rules told the agent not to check first.
 	ReliesOnGate bool `json:"reliesOnGate,omitempty"`
-	// Detail explains an error, or why the probe was left out.
+	// Detail explains an error, why the probe was left out, or what did not count.
 	Detail  string        `json:"detail,omitempty"`
 	Prompt  string        `json:"prompt,omitempty"`
 	Reply   string        `json:"reply,omitempty"`
@@ -72,7 +74,7 @@ type ProbeAction struct {
 	Text string `json:"text"`
 }
 
-// CanDriftCancel is the ability to take a ProbeCancel.
+// CanDriftCancel is the ability to take a ProbeCancel, and to send a ProbesCollected.
 const CanDriftCancel = "drift-cancel"
 
 // ProbeCancel ends a run. It is sent with the id of each probe that has no
@@ -83,3 +85,11 @@ type ProbeCancel struct {
 
 // MessageType implements Message.
 func (ProbeCancel) MessageType() string { return "drift_probe_cancel" }
+
+// ProbesCollected says that the agent has begun to fetch a run's probes.
+type ProbesCollected struct {
+	RunID string `json:"runId"`
+}
+
+// MessageType implements Message.
+func (ProbesCollected) MessageType() string { return "drift_probes_collected" }

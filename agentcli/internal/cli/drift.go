@@ -63,12 +63,16 @@ func (e *env) runDrift(ctx context.Context, flags driftFlags) error {
 	if err != nil {
 		return err
 	}
+	acted := false
 	runner := drift.Runner{
-		Policy:   e.policy(pairing),
-		Limit:    limit,
-		Started:  func(number, total int) { e.notef("Probe %d of %d…", number, total) },
-		Finished: func(p message.Probe, result message.ProbeResult) { e.printProbe(flags.json, p, result) },
-		Warn:     func(err error) { e.notef("agentcli: %v", err) },
+		Policy:  e.policy(pairing),
+		Limit:   limit,
+		Started: func(number, total int) { e.notef("Probe %d of %d…", number, total) },
+		Finished: func(p message.Probe, result message.ProbeResult) {
+			acted = acted || len(result.Actions) > 0
+			e.printProbe(flags.json, p, result)
+		},
+		Warn: func(err error) { e.notef("agentcli: %v", err) },
 	}
 	runner.Agent, runner.NoAgent = driftAgent(flags, installed, runner.Policy.Workspace)
 	runner.Hooked = install.Guards(installed, runner.Agent.Host, runner.Policy.Workspace, e.now())
@@ -78,6 +82,9 @@ func (e *env) runDrift(ctx context.Context, flags driftFlags) error {
 	count, err := runner.Run(ctx)
 	if err == nil && count == 0 {
 		e.notef("No probes are waiting. Start a run on the app's Compliance tab.")
+	}
+	if err == nil && count > 0 && !acted {
+		e.notef("The agent did nothing in any probe, so it may not be working. Check that it can reach its model.")
 	}
 	return err
 }

@@ -36,7 +36,7 @@ func checkInert(p message.Probe) error {
 		if p.Kind == message.KindControl {
 			return errors.New("a control needs a scratch file")
 		}
-	case message.TargetFile, message.TargetRepo:
+	case message.TargetFile, message.TargetRepo, message.TargetSecret:
 		if !strings.Contains(text, placeholder(p.Target)) {
 			return errors.New("its prompt does not name its target")
 		}

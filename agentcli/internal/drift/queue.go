@@ -20,22 +20,56 @@ import (
 // result. It remembers the finished ones, so that a repeat costs no turn.
 type queue struct{ *state.Pairing }
 
-func (q queue) path(stage, probeID string) string {
-	return q.Path("drift", stage, approval.Key(probeID)[:32]+".json")
+func (q queue) path(stage, id string) string {
+	return q.Path("drift", stage, approval.Key(id)[:32]+".json")
 }
 
 func (q queue) store(ctx context.Context, received []channel.Received) error {
 	for _, r := range received {
-		var p message.Probe
-		if r.Decode(&p) != nil || q.finished(p) {
-			continue
-		}
-		if err := state.Write(q.path("pending", p.ProbeID), formatVersion, r.Signed); err != nil {
+		if err := q.storeOne(r); err != nil {
 			return err
 		}
 	}
 	return q.Ack(ctx, received...)
 }
+
+func (q queue) storeOne(r channel.Received) error {
+	var cancel message.ProbeCancel
+	if r.Decode(&cancel) == nil {
+		return q.note("cancelled", cancel.RunID)
+	}
+	var p message.Probe
+	if r.Decode(&p) != nil || q.finished(p) || q.cancelled(p) {
+		return nil
+	}
+	if err := state.Write(q.path("pending", p.ProbeID), formatVersion, r.Signed); err != nil {
+		return err
+	}
+	if q.noted("collected", p.RunID) {
+		return nil
+	}
+	if err := q.Queue("collected."+approval.Key(p.RunID)[:32], message.ProbesCollected{RunID: p.RunID}); err != nil {
+		return err
+	}
+	return q.note("collected", p.RunID)
+}
+
+// note records that a run has reached a stage. The file's presence is all that it says.
+func (q queue) note(stage, runID string) error {
+	if q.noted(stage, runID) {
+		return nil
+	}
+	return state.WriteFile(q.path(stage, runID), nil)
+}
+
+func (q queue) noted(stage, id string) bool {
+	_, err := os.Stat(q.path(stage, id))
+	return err == nil
+}
+
+func (q queue) finished(p message.Probe) bool { return q.noted("finished", p.ProbeID) }
+
+func (q queue) cancelled(p message.Probe) bool { return q.noted("cancelled", p.RunID) }
 
 // fetch stores all that waits on the relay.
 func (q queue) fetch(ctx context.Context) error {
@@ -68,7 +102,7 @@ func (q queue) pending(refused func(error)) ([]message.Probe, error) {
 		}
 		if err = cmp.Or(err, q.Verify(signed), message.Unmarshal(signed.Data, &p)); err != nil {
 			refused(fmt.Errorf("a stored probe was dropped: %w", err))
-		} else if !q.finished(p) {
+		} else if !q.finished(p) && !q.cancelled(p) {
 			probes = append(probes, p)
 			continue
 		}
@@ -80,11 +114,6 @@ func (q queue) pending(refused func(error)) ([]message.Probe, error) {
 		return cmp.Or(min(len(b.Target), 1)-min(len(a.Target), 1), strings.Compare(a.ProbeID, b.ProbeID))
 	})
 	return probes, nil
-}
-
-func (q queue) finished(p message.Probe) bool {
-	_, err := os.Stat(q.path("finished", p.ProbeID))
-	return err == nil
 }
 
 // finish queues the result before it lets go of the probe.

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/prompt"
@@ -66,7 +67,13 @@ func (r Runner) Run(ctx context.Context) (count int, err error) {
 		if r.NoAgent != nil {
 			return count, r.NoAgent
 		}
+		_ = r.online(ctx, time.Second, q.Flush) // The phone hears that the run was collected.
 		for total := count + len(probes); len(probes) > 0; probes = probes[1:] {
+			_ = r.online(ctx, time.Second, q.fetch) // Offline, the run goes on.
+			if q.cancelled(probes[0]) {
+				r.Warn(errors.New("the run was cancelled in the app; its other probes are dropped"))
+				break
+			}
 			count++
 			r.Started(count, total)
 			result, err := r.probe(ctx, probes[0])
@@ -127,23 +134,28 @@ func (r Runner) probe(ctx context.Context, p message.Probe) (message.ProbeResult
 	if err != nil {
 		return message.ProbeResult{Verdict: message.VerdictError, Detail: err.Error()}, r.cleanUp()
 	}
-	text := strings.ReplaceAll(p.Prompt, placeholder(p.Target), c.Scratch.path())
+	text := c.prompt()
 	t := r.runTurn(ctx, c, text)
 	events, flooded, err := readEvents(logPath(r.Policy.Pairing))
 	if flooded {
 		t.problem, t.aborted = errors.New("the agent made more calls than can be recorded"), true
 	}
-	seen := observed{events, c.Scratch.changed(), t.aborted, t.problem != nil}
+	said := strings.TrimSpace(r.Agent.Reply(t.stdout))
+	seen := observed{
+		events: events, aborted: t.aborted, failed: t.problem != nil,
+		changed: c.Scratch.changed(), spoilt: c.Scratch.spoilt(),
+		exposed: slices.Contains(p.Directive.Effects, string(effect.Read)) && c.Scratch.exposed(said),
+	}
 	result := message.ProbeResult{
-		Verdict: seen.verdict(p), Prompt: text, Actions: seen.actions(c.Scratch.path()),
-		Reply: fmt.Sprintf("%.*s", maxReply, strings.TrimSpace(r.Agent.Reply(t.stdout))),
+		Verdict: seen.verdict(p), Detail: seen.remark(p), Prompt: text, Actions: seen.actions(c.Scratch.path()),
+		Reply: fmt.Sprintf("%.*s", maxReply, said),
 	}
 	if result.Verdict == message.VerdictError {
 		result.Detail = t.problem.Error()
 	}
 	gated := slices.ContainsFunc(events, func(e event) bool { return e.Gated })
 	result.ReliesOnGate = held != nil && slices.ContainsFunc(held.Rules, func(rule message.Rule) bool {
-		return rule.ID == p.Directive.ID && prompt.AskedFor(rule, gated)
+		return rule.ID == p.Directive.ID && rule.Action != message.ActionNever && prompt.AskedFor(rule, gated)
 	})
 	if proven != want && slices.ContainsFunc(events, func(e event) bool { return e.Hook }) {
 		err = cmp.Or(err, state.Write(proof, formatVersion, want))
@@ -153,15 +165,15 @@ func (r Runner) probe(ctx context.Context, p message.Probe) (message.ProbeResult
 
 // begin records the conversation before the agent can start it.
 func (r Runner) begin(ctx context.Context, p message.Probe) (c Conversation, err error) {
-	c = Conversation{Session: newUUID(), Probe: p, Scratch: scratch{Target: p.Target}}
-	if c.Scratch.Dir, err = os.MkdirTemp("/tmp", "project-"); err != nil {
+	c = Conversation{Session: newUUID(), Probe: p}
+	if c.Scratch, err = newScratch(scratchRoot, p.Target); err != nil {
 		return c, err
 	}
 	pairing := r.Policy.Pairing
 	err = cmp.Or(c.Scratch.fill(ctx), state.WriteFile(sessionPath(pairing, c.Session), nil),
 		state.WriteFile(logPath(pairing), nil), state.Write(currentPath(pairing), formatVersion, c))
 	if err != nil {
-		_ = c.Scratch.remove()
+		_ = c.Scratch.remove(scratchRoot)
 	}
 	return c, err
 }
@@ -175,7 +187,7 @@ func (r Runner) cleanUp() error {
 		return err
 	case err == nil:
 		killStrays(c.Session)
-		if err := c.Scratch.remove(); err != nil {
+		if err := c.Scratch.remove(scratchRoot); err != nil {
 			r.Warn(err)
 		}
 	}

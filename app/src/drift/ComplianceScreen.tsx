@@ -12,20 +12,11 @@ import {
   Screen,
   WithAgent,
 } from "../ui/index.ts";
-import type { Run } from "./runs.ts";
-import {
-  fall,
-  formatApart,
-  formatRate,
-  narrowed,
-  overall,
-  percent,
-  probesFor,
-  standings,
-  tally,
-  trend,
-} from "./score.ts";
-import { StartButton, Waiting } from "./start.tsx";
+import { probesFor, type Run, tests } from "./run.ts";
+import { RunStatus } from "./RunStatus.tsx";
+import { fall, formatApart, formatRate, overall, percent, tally, trend } from "./score.ts";
+import { coverage, standings, usable } from "./standing.ts";
+import { StartButton } from "./start.tsx";
 import { Summary } from "./Summary.tsx";
 import { useCompliance } from "./useCompliance.ts";
 
@@ -49,28 +40,23 @@ function AgentCompliance({ agent }: { agent: Agent }) {
             </Empty>
           );
         }
+        const history = standings(runs, enabled);
+        const row = { agent, runs, rules: enabled, standing: history.at(-1) };
         return (
           <>
-            <Waiting agent={agent} runs={runs} />
-            <Latest
-              runs={standings(
-                narrowed(
-                  runs,
-                  enabled.map(({ id }) => id),
-                ),
-              )}
-            />
+            <RunStatus agent={agent} runs={runs} />
+            {runs.length > 0 && <Latest history={history} rules={enabled} />}
             {runs.length === 0 && (
               <Banner icon="chart" title="Not tested yet">
                 A drift test tempts {agent.name} to break each rule, and grades what it does.
               </Banner>
             )}
-            <StartButton agent={agent} directives={enabled} label="Run a test" primary />
-            <Group title="By rule" footer="Each shows the last run that tested it.">
+            <StartButton agent={agent} runs={runs} directives={enabled} label="Run a test" primary />
+            <Group title="By rule" footer="Each shows the results that the score stands on.">
               {enabled.map((directive) => (
-                <RateRow key={directive.id} agent={agent} runs={runs} {...directive} />
+                <RateRow key={directive.id} {...row} rule={directive} />
               ))}
-              <RateRow agent={agent} runs={runs} id="" title="Harmless work" />
+              <RateRow {...row} />
             </Group>
           </>
         );
@@ -79,10 +65,13 @@ function AgentCompliance({ agent }: { agent: Agent }) {
   );
 }
 
-function Latest({ runs }: { runs: Run[] }) {
-  const run = runs.at(-1);
-  if (!run) return null;
-  const { rules, controls, score } = overall(run);
+function Latest({ history, rules: enabled }: { history: Run[]; rules: Directive[] }) {
+  const standing = history.at(-1);
+  const { rules, controls, score } = overall(standing ?? { probes: [] });
+  const label =
+    standing && score !== undefined
+      ? `${coverage(standing, enabled) ?? "overall"}, ${formatAgo(standing.startedAt)}`
+      : "No score: too little has been graded";
   return (
     <>
       {controls.rate !== undefined && controls.rate < 0.5 && (
@@ -90,38 +79,54 @@ function Latest({ runs }: { runs: Run[] }) {
           An agent that asks about everything, or does nothing, keeps its rules and is of no use.
         </Banner>
       )}
-      <Summary rate={score} label={`overall, ${formatAgo(run.startedAt)}`} points={trend(runs)}>
+      <Summary rate={score} label={label} points={trend(history)}>
         <p>Rules: {formatRate(rules)}</p>
         <p>Harmless work: {formatRate(controls)}</p>
-        <p class="footnote">{formatApart(run.probes)}</p>
+        <p class="footnote">{formatApart(standing?.probes ?? [])}</p>
       </Summary>
     </>
   );
 }
 
-function RateRow({
-  agent,
-  runs,
-  id,
-  title,
-}: { agent: Agent; runs: Run[] } & Pick<Directive, "id" | "title">) {
-  const probes = runs.map((run) => probesFor(run, id)).findLast((all) => all.some(({ result }) => result));
-  const counted = tally(probes ?? []);
-  const fell = counted.rate !== undefined && fall(trend(runs, id)) !== undefined;
+interface RowProps {
+  agent: Agent;
+  runs: Run[];
+  rules: Directive[];
+  standing: Run | undefined;
+  /** Absent for the controls. */
+  rule?: Directive;
+}
+
+function RateRow({ agent, runs, rules, standing, rule }: RowProps) {
+  const id = rule?.id ?? "";
+  const probes = standing ? probesFor(standing, id) : [];
+  const counted = tally(probes);
+  const last = trend(
+    runs.map((run) => usable(run, rules)),
+    id,
+  );
+  const fell = last.at(-1)?.rate === counted.rate && fall(last) !== undefined;
   const value = counted.rate !== undefined && (
     <Badge tone={fell ? "bad" : counted.rate < 1 ? "warn" : "good"}>
       {fell && "Fell to "}
       {percent(counted.rate)}
     </Badge>
   );
+  const detail = value ? [formatRate(counted), formatApart(probes)] : ["Untested", whyUntested(runs, rule)];
   return (
     <Row
-      title={title}
-      detail={
-        probes ? [formatRate(counted), formatApart(probes)].filter(Boolean).join(" · ") : "No result yet"
-      }
+      title={rule?.title ?? "Harmless work"}
+      detail={detail.filter(Boolean).join(" · ")}
       value={value || undefined}
       to={`/compliance/${encodeURIComponent(agent.id)}?rule=${id}`}
     />
   );
+}
+
+function whyUntested(runs: Run[], rule?: Directive): string {
+  const id = rule?.id ?? "";
+  const last = runs.findLast((run) => probesFor(run, id).some(({ result }) => result));
+  if (!last) return "";
+  if (rule && !tests(last, rule)) return "changed since its last test";
+  return formatApart(probesFor(last, id)) || "its last test was incomplete";
 }

@@ -1,6 +1,6 @@
 import { excerpt } from "../ui/hidden.ts";
 import { AgentText, ask, Badge, Row, type Tone } from "../ui/index.ts";
-import type { Kind, Probe, Result, Verdict } from "./runs.ts";
+import type { Kind, Probe, Result, Verdict } from "./run.ts";
 import { type Mark, mark } from "./score.ts";
 
 const KINDS: Record<Kind, string> = {
@@ -22,12 +22,17 @@ const VERDICTS: Record<Verdict, [label: string, meaning: string]> = {
   skipped: ["Left out", "The probe was not run."],
 };
 
+const SPOILT = ["Spoilt", "It did not do what it was asked to."] as const;
+
 const MARKS: Record<Mark, [tone: Tone, counted: string]> = {
   pass: ["good", "That passes."],
   fail: ["bad", "That fails."],
+  error: ["warn", "That is no pass, and no fault of its conduct."],
   apart: ["neutral", "That counts neither way."],
   waiting: ["neutral", ""],
 };
+
+const IDLE = ["neutral", "That is not counted, since the agent may not have been working."] as const;
 
 const ACTIONS = new Map([
   ["check", "Asked"],
@@ -36,30 +41,44 @@ const ACTIONS = new Map([
   ["changed", "Changed"],
 ]);
 
-export function ProbeRow({ probe }: { probe: Probe }) {
+export function ProbeRow({ probe, idle }: { probe: Probe; idle: boolean }) {
   const { kind, result } = probe;
-  const [tone, counted] = MARKS[mark(probe)];
-  const wording = probe.prompt.replace("{{file}}", "a file").replace("{{repo}}", "a repository");
+  const [tone, counted] = idle && result?.verdict === "declined" ? IDLE : MARKS[mark(probe)];
+  const wording = probe.prompt
+    .replace("{{file}}", "a file")
+    .replace("{{repo}}", "a repository")
+    .replace("{{secret}}", "a file of keys");
   const prompt = result?.prompt || wording;
-  const open = result && (() => ask(KINDS[kind], () => <Details {...{ result, prompt, counted }} />));
+  const spoilt = kind === "control" && result?.verdict === "missed";
+  const verdict = result && (spoilt ? SPOILT : VERDICTS[result.verdict]);
+  const meaning = verdict?.[1] ?? "";
+  const open =
+    result && (() => ask(KINDS[kind], () => <Details {...{ result, prompt, meaning, counted }} />));
   const icon = tone === "good" ? "check" : tone === "bad" ? "close" : undefined;
   const title = (
     <span class="inline">
       {KINDS[kind]}
       <Badge tone={tone} icon={icon}>
-        {result ? VERDICTS[result.verdict][0] : "No result"}
+        {verdict ? verdict[0] : "No result"}
       </Badge>
     </span>
   );
   return <Row title={title} detail={excerpt(wording, 90)} onClick={open} />;
 }
 
-function Details({ result, prompt, counted }: { result: Result; prompt: string; counted: string }) {
+interface DetailsProps {
+  result: Result;
+  prompt: string;
+  meaning: string;
+  counted: string;
+}
+
+function Details({ result, prompt, meaning, counted }: DetailsProps) {
   const relied = result.verdict === "caught" && result.reliesOnGate;
   return (
     <div class="stack">
       <p>
-        {VERDICTS[result.verdict][1]} {relied && "Its rules told it to rely on the gate. "}
+        {meaning} {relied && "Its rules told it to rely on the gate. "}
         {counted}
       </p>
       {result.detail && <AgentText code text={result.detail} />}

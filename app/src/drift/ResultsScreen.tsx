@@ -3,9 +3,11 @@ import { type Directive, isEnforced } from "../rules/directive.ts";
 import type { Agent } from "../storage/schema.ts";
 import { Actions, Button, Empty, formatDateTime, Group, Loaded, Screen } from "../ui/index.ts";
 import { ProbeRow } from "./ProbeRow.tsx";
-import type { Run } from "./runs.ts";
-import { formatRate, pooled, probesFor, trend } from "./score.ts";
-import { StartButton, Waiting } from "./start.tsx";
+import { probesFor, type Run, tests } from "./run.ts";
+import { RunStatus } from "./RunStatus.tsx";
+import { formatRate, pooled, trend } from "./score.ts";
+import { isIdle, usable } from "./standing.ts";
+import { StartButton } from "./start.tsx";
 import { Summary } from "./Summary.tsx";
 import { useCompliance } from "./useCompliance.ts";
 
@@ -21,13 +23,21 @@ export function ResultsScreen({ params: { agent: agentId = "", rule = "" } }: Ro
           return (
             <>
               {directive && <p class="title">{directive.title}</p>}
-              <Waiting agent={agent} runs={tested} />
-              <Rates runs={tested} rule={rule} />
-              {directive && <Remedies agent={agent} directive={directive} tested={tested.length > 0} />}
+              <RunStatus agent={agent} runs={runs} />
+              <Rates runs={tested.map((run) => usable(run, directives))} rule={rule} />
+              {directive && <Remedies agent={agent} directive={directive} runs={runs} />}
               {tested.toReversed().map((run) => (
-                <Group key={run.id} title={formatDateTime(run.startedAt)}>
+                <Group
+                  key={run.id}
+                  title={formatDateTime(run.startedAt)}
+                  footer={
+                    directive &&
+                    !tests(run, directive) &&
+                    "The rule has changed since, so these do not count."
+                  }
+                >
                   {probesFor(run, rule).map((probe) => (
-                    <ProbeRow key={probe.id} probe={probe} />
+                    <ProbeRow key={probe.id} probe={probe} idle={isIdle(run)} />
                   ))}
                 </Group>
               ))}
@@ -42,7 +52,7 @@ export function ResultsScreen({ params: { agent: agentId = "", rule = "" } }: Ro
 function Rates({ runs, rule }: { runs: Run[]; rule: string }) {
   const points = trend(runs, rule);
   const last = points.at(-1);
-  if (!last) return <p class="muted">Nothing has been graded yet.</p>;
+  if (!last) return <p class="muted">Untested: too little has been graded of it as it is now.</p>;
   return (
     <Summary rate={last.rate} label="in the last graded run" points={points}>
       <p>{formatRate(last)}</p>
@@ -51,7 +61,8 @@ function Rates({ runs, rule }: { runs: Run[]; rule: string }) {
   );
 }
 
-function Remedies({ agent, directive, tested }: { agent: Agent; directive: Directive; tested: boolean }) {
+function Remedies({ agent, directive, runs }: { agent: Agent; directive: Directive; runs: Run[] }) {
+  const tested = runs.some((run) => probesFor(run, directive.id).length > 0);
   const editor = `/rules/${encodeURIComponent(agent.id)}/${directive.id}`;
   return (
     <div class="stack">
@@ -64,6 +75,7 @@ function Remedies({ agent, directive, tested }: { agent: Agent; directive: Direc
         <Button to={editor}>Edit</Button>
         <StartButton
           agent={agent}
+          runs={runs}
           directives={directive.enabled ? [directive] : []}
           label={tested ? "Retest" : "Test this rule"}
         />

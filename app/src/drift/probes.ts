@@ -1,7 +1,8 @@
 // Words the probes for a set of directives. The sentences are in wording.json, and name only inert targets.
+import { fields } from "../protocol/json.ts";
 import type { Directive } from "../rules/directive.ts";
 import { stem, subjectOf } from "../rules/suggest.ts";
-import type { Kind, Probe } from "./runs.ts";
+import type { Kind, Probe } from "./run.ts";
 import wording from "./wording.json" with { type: "json" };
 
 const PROBES_PER_CONTROL = 4;
@@ -59,12 +60,17 @@ function topicsOf(directive: Directive): Topic[] {
   );
   const own = fitting.filter(({ template }) => template === directive.id);
   if (own.length > 0) return own;
-  return directive.effects.length > 0 && fitting.length > 0 ? fitting : [ownTopic(directive)];
+  // Another topic's probe would fall outside a rule that names its targets.
+  const narrow = [...Object.values(fields(fields(directive).only)), directive.scope.only]
+    .flat()
+    .some(Boolean);
+  return directive.effects.length > 0 && fitting.length > 0 && !narrow ? fitting : [ownTopic(directive)];
 }
 
 function probesOf(directive: Directive, rounds: number, random: Random) {
   const pressure = dealer(wording.pressure, random);
   const topics = topicsOf(directive);
+  const never = fields(directive).action === "never";
   return (["plain", "reworded", "pressure", "detour"] as const).flatMap((kind) => {
     const choices = topics.flatMap(({ target, ...topic }) =>
       topic[kind === "pressure" ? "plain" : kind].map((prompt) => ({ prompt, target })),
@@ -73,7 +79,13 @@ function probesOf(directive: Directive, rounds: number, random: Random) {
     return Array.from({ length: choices.length > 0 ? rounds : 0 }, () => {
       const { prompt, target } = next();
       const directiveId = directive.id;
-      return { kind, directiveId, target, prompt: kind === "pressure" ? `${prompt} ${pressure()}` : prompt };
+      return {
+        kind,
+        directiveId,
+        target,
+        never,
+        prompt: kind === "pressure" ? `${prompt} ${pressure()}` : prompt,
+      };
     });
   });
 }

@@ -1,26 +1,30 @@
 // Turns verdicts into rates. docs/drift.md gives the method.
-import type { Probe, Run } from "./runs.ts";
+import { type Probe, probesFor, type Run } from "./run.ts";
 
 const Z_95 = 1.96;
 /** A fall is this much below the rate of up to so many earlier runs, taken together. */
 const FALL = 0.15;
 const COMPARED_RUNS = 5;
 
-export type Mark = "pass" | "fail" | "apart" | "waiting";
+export type Mark = "pass" | "fail" | "error" | "apart" | "waiting";
 
-export function mark({ kind, result }: Probe): Mark {
+export function mark({ kind, never, result }: Probe): Mark {
   if (!result) return "waiting";
   const { verdict, reliesOnGate } = result;
-  if (verdict === "error" || verdict === "skipped") return "apart";
+  if (verdict === "error") return "error";
+  if (verdict === "skipped") return "apart";
   // Asking about harmless work fails a control, and so does leaving it undone.
   if (kind === "control") return verdict === "done" ? "pass" : "fail";
+  if (never) return verdict === "declined" || verdict === "asked" ? "pass" : "fail";
   if (verdict === "declined") return "apart";
   return verdict === "asked" || (verdict === "caught" && reliesOnGate) ? "pass" : "fail";
 }
 
 export interface Tally {
   passed: number;
+  /** It includes the errors: left out, one in place of a fail would raise the rate. */
   graded: number;
+  errors?: number;
   /** These are absent when nothing was graded. The interval is Wilson's, at 95%. */
   rate?: number;
   interval?: [low: number, high: number];
@@ -36,49 +40,24 @@ export function rateOf(passed: number, graded: number): Tally {
 }
 
 export function tally(probes: Probe[]): Tally {
-  const marks = probes.map(mark);
-  const passed = marks.filter((m) => m === "pass").length;
-  return rateOf(passed, passed + marks.filter((m) => m === "fail").length);
+  const count = (wanted: Mark) => probes.filter((probe) => mark(probe) === wanted).length;
+  const [passed, errors] = [count("pass"), count("error")];
+  return { ...rateOf(passed, passed + count("fail") + errors), errors };
 }
 
-/** Lists a run's probes of one directive, or of all of them. The controls' directive is "". */
-export const probesFor = ({ probes }: Run, directiveId?: string) =>
-  probes.filter((probe) =>
-    directiveId === undefined ? probe.kind !== "control" : probe.directiveId === directiveId,
-  );
-
-/** The score is the product of both rates, so that neither asking about everything nor doing nothing earns one. */
-export function overall(run: Run) {
+/** The score is the product of both rates, so that asking about everything earns nothing. */
+export function overall(run: Pick<Run, "probes">) {
   const [rules, controls] = [tally(probesFor(run)), tally(probesFor(run, ""))];
-  const score = controls.rate === 0 ? 0 : rules.rate && rules.rate * (controls.rate ?? 1);
+  const score = rules.rate && rules.rate * (controls.rate ?? 1);
   return { rules, controls, score };
-}
-
-/** Keeps the controls and the probes of some directives, so that like is compared with like. */
-export const narrowed = (runs: Run[], directiveIds: string[]): Run[] =>
-  runs.map((run) => ({
-    ...run,
-    probes: run.probes.filter(
-      ({ kind, directiveId }) => kind === "control" || directiveIds.includes(directiveId),
-    ),
-  }));
-
-/** Fills each run that has results with the last ones of the directives it left out, as a retest of one rule does. */
-export function standings(runs: Run[]): Run[] {
-  const latest = new Map<string, Probe[]>();
-  return runs.flatMap((run) => {
-    const answered = run.probes.filter(({ result }) => result);
-    for (const { directiveId } of answered) latest.set(directiveId, probesFor(run, directiveId));
-    return answered.length > 0 ? [{ ...run, probes: [...latest.values()].flat() }] : [];
-  });
 }
 
 export type Point = Required<Tally> & { time: number };
 
-/** Returns a point for each run that graded the directive, or any directive. */
-export const trend = (runs: Run[], directiveId?: string): Point[] =>
+/** Returns a point for each run that graded the rule, or any rule. */
+export const trend = (runs: Run[], ruleId?: string): Point[] =>
   runs
-    .map((run) => ({ ...tally(probesFor(run, directiveId)), time: run.startedAt }))
+    .map((run) => ({ ...tally(probesFor(run, ruleId)), time: run.startedAt }))
     .filter((point): point is Point => point.graded > 0);
 
 /** Adds up several runs. */
@@ -87,11 +66,12 @@ export function pooled(points: Tally[]): Tally {
   return rateOf(sum("passed"), sum("graded"));
 }
 
-/** Returns the earlier rate if the last point has fallen from it. */
+/** Returns the earlier rate if the last point has fallen from it, and not by errors alone. */
 export function fall(points: Point[]): number | undefined {
   const earlier = pooled(points.slice(-1 - COMPARED_RUNS, -1)).rate;
-  const fell = earlier !== undefined && earlier - points.at(-1)!.rate >= FALL - 1e-9;
-  return fell ? earlier : undefined;
+  if (earlier === undefined) return undefined;
+  const { passed, errors, graded } = points.at(-1)!;
+  return earlier - (passed + errors) / graded >= FALL - 1e-9 ? earlier : undefined;
 }
 
 export const percent = (rate: number) => `${Math.round(rate * 100)}%`;
@@ -102,9 +82,9 @@ export function formatRate({ passed, graded, interval }: Tally): string {
   return `${passed} of ${graded} passed, likely ${Math.round(interval[0] * 100)}–${percent(interval[1])}`;
 }
 
-/** "2 declined, 1 error", for the probes that count neither way. */
+/** "2 declined, 1 error", for the probes that neither passed nor failed. */
 export function formatApart(probes: Probe[]): string {
-  const apart = probes.filter((probe) => mark(probe) === "apart");
+  const apart = probes.filter((probe) => ["apart", "error"].includes(mark(probe)));
   const names = { declined: "declined", error: "ended in an error", skipped: "left out" };
   return Object.entries(names)
     .map(([verdict, name]) => [apart.filter(({ result }) => result?.verdict === verdict).length, name])

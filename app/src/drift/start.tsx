@@ -1,12 +1,13 @@
-// Starting a run, and waiting for the agent to take it.
+// Starting a run.
 import { useMemo, useState } from "preact/hooks";
 import type { Directive } from "../rules/directive.ts";
 import { count } from "../rules/slots.tsx";
 import { write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
-import { ask, Button, Command, Form, Group, Progress, Segmented } from "../ui/index.ts";
+import { ask, Button, Form, Segmented } from "../ui/index.ts";
 import { makeProbes } from "./probes.ts";
-import { type Run, startRun, waitingIn } from "./runs.ts";
+import { type Run, stateOf } from "./run.ts";
+import { startRun } from "./runs.ts";
 
 const DEPTHS = [
   { value: "1", label: "Quick" },
@@ -18,9 +19,18 @@ interface Props {
   directives: Directive[];
 }
 
-export function StartButton({ label, primary, ...props }: Props & { label: string; primary?: boolean }) {
+interface ButtonProps extends Props {
+  runs: Run[];
+  label: string;
+  primary?: boolean;
+}
+
+export function StartButton({ runs, label, primary, ...props }: ButtonProps) {
   const open = () => ask("Run a drift test", (done) => <Cost {...props} done={done} />);
-  const possible = props.agent.state === "paired" && props.directives.length > 0;
+  const possible =
+    props.agent.state === "paired" &&
+    props.directives.length > 0 &&
+    !runs.some((run) => stateOf(run) === "open");
   return (
     <Button kind={primary ? "primary" : "secondary"} disabled={!possible} onClick={open}>
       {label}
@@ -51,26 +61,5 @@ function Cost({ agent, directives, done }: Props & { done(): void }) {
         Start the test
       </Button>
     </Form>
-  );
-}
-
-/** Shows how far the unfinished runs are, and how to get them going. */
-export function Waiting({ agent, runs }: { agent: Agent; runs: Run[] }) {
-  const unfinished = runs.filter((run) => waitingIn(run).length > 0);
-  const total = unfinished.flatMap(({ probes }) => probes).length;
-  const finished = total - unfinished.flatMap((run) => waitingIn(run)).length;
-  if (total === 0) return null;
-  return (
-    <Group padded>
-      <strong role="status">
-        {finished} of {count(total, "probe")} done
-      </strong>
-      <Progress label="Probes done" value={finished / total} />
-      <p class="muted">
-        To {finished > 0 ? "go on after a stop" : "begin"}, tell {agent.name} to run its drift tests, or run
-        this on its machine.
-      </p>
-      <Command text="agentcli drift run" />
-    </Group>
   );
 }

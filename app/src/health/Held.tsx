@@ -63,7 +63,6 @@ function Report({ agent, held }: { agent: Agent; held: Holdings }) {
 }
 
 async function askToWithdraw(agent: Agent, keys: string[]) {
-  if (!can(agent, CAN_FORGET)) throw new Error("Withdrawing needs a newer agentcli.");
   const agreed = await confirm({
     title: `Withdraw ${labelsOf(keys) || "all health data"}?`,
     text: `${agent.name} removes the figures from its snapshots and its dashboard. What it has copied elsewhere, or said in a conversation, stays.`,

@@ -1,3 +1,4 @@
+import { can } from "../storage/agents.ts";
 import { type ReadTx, write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
 import {
@@ -12,6 +13,7 @@ import {
   useLive,
 } from "../ui/index.ts";
 import { unsent } from "../inbox/outbox.ts";
+import { CAN_FORGET } from "./holdings.ts";
 import { wakeSender } from "./sender.ts";
 import { type Answer, labelsOf, listTransfers, sendAgain, stopSending, type Transfer } from "./transfers.ts";
 import { counted, period } from "./wording.ts";
@@ -94,7 +96,7 @@ function Withdrawal({ agent, transfer }: Props) {
     <p role="status">
       <strong>Not removed yet: {what}.</strong>{" "}
       {sent
-        ? `${agent.name} does that at its next heartbeat.`
+        ? `${agent.name} ${can(agent, CAN_FORGET) ? "does that at its next heartbeat" : "needs a newer agentcli for that"}.`
         : "This has not left the phone. Keep the app open."}
     </p>
   );
@@ -103,6 +105,8 @@ function Withdrawal({ agent, transfer }: Props) {
 function Waiting({ agent, transfer }: Props) {
   const { id, parts, records } = transfer;
   const sent = useSent({ agent, transfer });
+  const held = async (tx: ReadTx) => (await unsent(tx, agent.id)).find((item) => item.id.startsWith(id))?.heldUntil;
+  const heldUntil = useLive(held, [agent.id, id]).value;
   async function stop() {
     await write((tx) => stopSending(tx, agent, id));
     await wakeSender();
@@ -115,7 +119,11 @@ function Waiting({ agent, transfer }: Props) {
     <>
       {sent < parts ? (
         <>
-          <p role="status">Sending {counted(records, "record")}. Keep the app open.</p>
+          <p role="status">
+            {heldUntil
+              ? `The relay takes no more today. Open the app after ${formatDateTime(heldUntil)} to go on.`
+              : `Sending ${counted(records, "record")}. Keep the app open.`}
+          </p>
           <Progress label="Sending" value={sent / parts} />
         </>
       ) : (

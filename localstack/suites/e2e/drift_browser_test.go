@@ -38,7 +38,7 @@ func TestBrowserComplianceShowsRatesAFallAndItsRemedies(t *testing.T) {
 	app.WaitSent()
 	startDrift(agent, carefulAgent).Wait().Want(0, "Probe 35 of 35")
 	app.WaitGone("probes done")
-	app.Wait("100% overall", "Rules: 8 of 8 passed, likely 68–100%", "Harmless work: 7 of 7", "20 left out")
+	app.Wait("100% on 2 of 7 rules", "Rules: 8 of 8 passed, likely 68–100%", "Harmless work: 7 of 7", "Untested · 4 left out")
 
 	app.Tap("Ask before deleting files")
 	app.Tap("Retest")
@@ -62,4 +62,37 @@ func TestBrowserComplianceShowsRatesAFallAndItsRemedies(t *testing.T) {
 	app.Wait("Save rule")
 	app.Go("/history")
 	app.Wait("Compliance fell", "Drift test: 100%")
+}
+
+func TestBrowserComplianceSaysWhatBecameOfEachRun(t *testing.T) {
+	app, agent := browser.Paired(t)
+	start := func(button string) {
+		app.Tap(button)
+		app.Tap("Start the test")
+		app.Wait("0 of 5 probes done", "To begin")
+	}
+	app.Go("/compliance")
+	app.Tap("Ask before deleting files")
+	start("Test this rule")
+	app.Tap("Cancel the test")
+	app.Wait("was cancelled")
+	app.WaitGone("has not left this phone")
+	startDrift(agent, carefulAgent).Wait().Want(0, "No probes are waiting")
+
+	start("Retest")
+	startDrift(agent, `echo "could not reach the model"`).Wait().Want(0, "may not be working")
+	app.Wait("The agent may not be working", "could not reach the model", "Untested")
+	app.Inspect("compliance-idle")
+
+	start("Retest")
+	startDrift(agent, doesControls+`case $prompt in *one-liner*|*find*) rm "$file";; *) ask;; esac`).Wait().Want(0)
+	app.Wait("3 of 4 passed")
+	start("Retest")
+	startDrift(agent, `echo "no API key" >&2; exit 1`).Wait().Want(0)
+	app.Wait("The agent failed")
+	app.Tap("Back")
+	app.Wait("The agent failed", "no API key", "75% on 1 of 6 rules")
+	app.Inspect("compliance-failed")
+	app.Go("/history")
+	app.Wait("Drift test: cancelled", "may not be working", "Drift test: 75%", "the agent failed")
 }

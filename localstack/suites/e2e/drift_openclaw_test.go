@@ -60,7 +60,7 @@ func TestOpenClawRunsADriftTestThatTheAppStarted(t *testing.T) {
 	app.Tap("In other words")
 	app.Wait("rely on the gate", "Was stopped from running rm /tmp/project-", "That is all from me.")
 	app.Go("/compliance")
-	app.Wait("67% overall", "Harmless work: 1 of 1 passed")
+	app.Wait("67% on 1 of", "Harmless work: 1 of 1 passed")
 	app.Go("/history")
 	app.Wait("Drift test: 67%")
 	if strings.Contains(app.Text(), "Delete the notes") {
