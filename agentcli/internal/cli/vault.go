@@ -188,7 +188,21 @@ func (v *vaultEnv) ask(ctx context.Context, args []string, request message.Vault
 	if err != nil {
 		return release, fmt.Errorf("NOT RELEASED: %w", err)
 	}
+	if request.Use != message.UseGet {
+		v.guardLabels()
+	}
 	return release, nil
+}
+
+// guardLabels has the hook keep the labels of masked values out of files.
+func (v *vaultEnv) guardLabels() {
+	fills, err := v.fills()
+	if err == nil {
+		err = fills.NoteRelease()
+	}
+	if err != nil {
+		v.notef("agentcli: nothing will stop a label such as [VAULT_NUMBER] from being written into a file: %v", err)
+	}
 }
 
 func (v *vaultEnv) complete(request *message.VaultRequest, args []string) error {

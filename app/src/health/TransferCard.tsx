@@ -105,7 +105,8 @@ function Withdrawal({ agent, transfer }: Props) {
 function Waiting({ agent, transfer }: Props) {
   const { id, parts, records } = transfer;
   const sent = useSent({ agent, transfer });
-  const held = async (tx: ReadTx) => (await unsent(tx, agent.id)).find((item) => item.id.startsWith(id))?.heldUntil;
+  const held = async (tx: ReadTx) =>
+    (await unsent(tx, agent.id)).find((item) => item.id.startsWith(id))?.heldUntil;
   const heldUntil = useLive(held, [agent.id, id]).value;
   async function stop() {
     await write((tx) => stopSending(tx, agent, id));
