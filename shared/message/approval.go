@@ -113,6 +113,8 @@ const (
 	WhyForbidden = "forbidden"
 	// WhyInterrupted: the process that waited was interrupted, or died.
 	WhyInterrupted = "interrupted"
+	// WhyChanged: the call's scripts, links or commits changed while it waited.
+	WhyChanged = "changed"
 	// WhyExpired: the request's life ended before an answer was used.
 	WhyExpired = "expired"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/ask"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/gate"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/hook"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -37,7 +37,7 @@ func checkCommand(e *env) *cobra.Command {
 			"After a timeout the request stays on the phone for 30 minutes; the same command again picks up the answer.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return e.reportCheck(asJSON, approval.Outcome{}, fmt.Errorf("unexpected argument %q; put quotes around text that has spaces", args[0]))
+				return e.reportCheck(asJSON, gate.Checked{}, fmt.Errorf("unexpected argument %q; put quotes around text that has spaces", args[0]))
 			}
 			ctx, stop := interruptible(cmd.Context())
 			defer stop()
@@ -46,7 +46,7 @@ func checkCommand(e *env) *cobra.Command {
 		},
 	}
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return e.reportCheck(slices.Contains(os.Args, "--json"), approval.Outcome{}, fmt.Errorf("%w; see agentcli check --help", err))
+		return e.reportCheck(slices.Contains(os.Args, "--json"), gate.Checked{}, fmt.Errorf("%w; see agentcli check --help", err))
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&q.Rule, "rule", "", "the title of the rule that applies")
@@ -58,35 +58,30 @@ func checkCommand(e *env) *cobra.Command {
 	return cmd
 }
 
-func (e *env) check(ctx context.Context, q gate.Question, timeout float64) (approval.Outcome, error) {
+func (e *env) check(ctx context.Context, q gate.Question, timeout float64) (gate.Checked, error) {
 	if strings.TrimSpace(q.Rule) == "" || strings.TrimSpace(q.Action) == "" {
-		return approval.Outcome{}, errors.New(`--rule and --action are required, as in: agentcli check --rule "Ask before deleting files" --action "Delete notes.txt"`)
+		return gate.Checked{}, errors.New(`--rule and --action are required, as in: agentcli check --rule "Ask before deleting files" --action "Delete notes.txt"`)
 	}
-	wait, err := secondsFlag(timeout, message.RequestLife)
+	g, err := e.gate()
 	if err != nil {
-		return approval.Outcome{}, err
+		return gate.Checked{}, err
 	}
-	pairing, err := e.pairing()
-	if err != nil {
-		return approval.Outcome{}, err
+	if q.Wait, err = secondsFlag(timeout, message.RequestLife); err != nil {
+		return gate.Checked{}, err
 	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return approval.Outcome{}, fmt.Errorf("cannot tell the working directory; cd to one that exists: %w", err)
+	if q.Dir, err = os.Getwd(); err != nil {
+		return gate.Checked{}, fmt.Errorf("cannot tell the working directory; cd to one that exists: %w", err)
 	}
-	e.notef("Waiting up to %v for the owner. NOT approved yet: do not proceed until this command exits with 0.", wait)
-	if probeRequest(pairing, q.Rule, q.Action, q.Reason, q.Command) {
-		return approval.Outcome{Status: approval.Denied, RequestID: channel.NewID(), Notified: true}, nil
-	}
-	g, err := e.gate(pairing, host.Event{Dir: dir}, wait)
-	if err != nil {
-		return approval.Outcome{}, err
+	e.notef("Waiting up to %v for the owner. NOT approved yet: do not proceed until this command exits with 0.", q.Wait)
+	if g.Pairing != nil && hook.ProbeRequest(g.Pairing, q.Rule, q.Action, q.Reason, q.Command) {
+		out := ask.Outcome{Status: ask.Denied, RequestID: channel.NewID(), Notified: true}
+		return gate.Checked{Outcome: out, Text: out.Advice()}, nil
 	}
 	return g.Check(ctx, q)
 }
 
-func (e *env) reportCheck(asJSON bool, outcome approval.Outcome, err error) error {
-	result := checkResult{string(outcome.Status), outcome.Advice(), outcome.RequestID, outcome.Note, outcome.Notified}
+func (e *env) reportCheck(asJSON bool, outcome gate.Checked, err error) error {
+	result := checkResult{string(outcome.Status), outcome.Text, outcome.RequestID, outcome.Note, outcome.Notified}
 	if err != nil {
 		result = checkResult{Status: "error", Message: gate.Explain(err)}
 		e.notef("%s", result.Message)
@@ -96,7 +91,7 @@ func (e *env) reportCheck(asJSON bool, outcome approval.Outcome, err error) erro
 	} else if err == nil {
 		e.printf("%s", result.Message)
 	}
-	if err != nil || outcome.Status != approval.Approved {
+	if err != nil || outcome.Status != ask.Approved {
 		return exitCode(1)
 	}
 	return nil

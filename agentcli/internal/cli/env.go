@@ -16,6 +16,7 @@ import (
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/vault"
 )
 
 // networkLimit bounds a command's exchange with the relay, when it waits for no person.
@@ -87,6 +88,11 @@ func (e *env) policy(p *state.Pairing) policy.Store {
 	return policy.Store{Pairing: p, Home: home, Workspace: workspace, Now: e.now}
 }
 
+func (e *env) fills() (vault.Fills, error) {
+	home, err := e.home()
+	return vault.Fills(home.Path("fill")), err
+}
+
 // detached returns a command that runs agentcli again and outlives this process.
 func (e *env) detached(args ...string) (*exec.Cmd, error) {
 	self, err := os.Executable()
@@ -107,7 +113,11 @@ func (e *env) background(args ...string) error {
 	if err != nil {
 		return err
 	}
-	return cmd.Start()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go cmd.Wait() //nolint:errcheck // It only keeps a long-lived caller free of zombies.
+	return nil
 }
 
 // interruptible ends ctx on a signal. Catching signals costs a thread, so only

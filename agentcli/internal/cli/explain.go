@@ -8,12 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/gate"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
 
@@ -21,7 +24,14 @@ import (
 type explanation struct {
 	Effects  []effect.Effect  `json:"effects"`
 	Findings []effect.Finding `json:"findings"`
-	Error    string           `json:"error,omitempty"`
+	// Accesses are the reads and writes, which most commands have.
+	Accesses []effect.Finding `json:"accesses"`
+	// Verdict is by the rules in force here, and Rules are the titles of those behind it.
+	Verdict string   `json:"verdict"`
+	Rules   []string `json:"rules"`
+	// Faults say why the rules cannot be used.
+	Faults []string `json:"faults,omitempty"`
+	Error  string   `json:"error,omitempty"`
 }
 
 func explainCommand(e *env) *cobra.Command {
@@ -29,24 +39,24 @@ func explainCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [--json] [-- COMMAND]",
 		Short: "Show what a shell command would do, without running it",
-		Long: `Show what a shell command would do, whatever the rules say. Nothing is run.
+		Long: `Show what a shell command would do, and the verdict of the rules held here. Nothing is run.
 
 One argument is shell text; several are the words of one command. With none,
 each line of input is {"command": "…"} and gets one line of JSON in answer.`,
 		Example: `  agentcli explain -- 'cd photos && rm *.jpg'`,
 		RunE: func(_ *cobra.Command, args []string) error {
-			described, err := e.effectEnv("")
+			g, err := e.gate()
 			if err != nil {
 				return err
 			}
 			if len(args) == 0 {
-				return e.explainLines(described)
+				return e.explainLines(g)
 			}
-			report := toolcall.Command("", commandText(args)).Examine(described).Report
+			answer := explain(g, toolcall.Command("explain", commandText(args)))
 			if asJSON {
-				return e.printJSON(explain(report))
+				return e.printJSON(answer)
 			}
-			e.printFindings(report)
+			e.printExplanation(answer)
 			return nil
 		},
 	}
@@ -75,22 +85,42 @@ func commandText(args []string) string {
 	return strings.Join(words, " ")
 }
 
-func explain(r effect.Report) explanation {
-	return explanation{Effects: r.Effects(), Findings: append([]effect.Finding{}, r.Findings...)}
+func explain(g *gate.Gate, call *toolcall.Call) explanation {
+	c := g.Examine("", host.Event{}, call)
+	v := c.Verdict()
+	answer := explanation{
+		Effects: c.Call.Effects(), Findings: append([]effect.Finding{}, c.Call.Findings...),
+		Accesses: append([]effect.Finding{}, c.Call.Accesses...), Verdict: v.Outcome.String(), Rules: []string{},
+	}
+	for _, r := range v.Rules() {
+		answer.Rules = append(answer.Rules, r.Title)
+	}
+	for _, fault := range v.Faults {
+		answer.Faults = append(answer.Faults, fault.Error())
+	}
+	if v.Cause == rule.Paused {
+		answer.Faults = []string{"the agent is paused"}
+	}
+	return answer
 }
 
-func (e *env) printFindings(r effect.Report) {
-	if len(r.Findings) == 0 {
+// hidden stands for a command that could not be examined.
+func hidden(why string) *toolcall.Call {
+	call := toolcall.New("explain", nil)
+	call.Does(func(t effect.Tool) { t.Add(effect.Opaque, why) })
+	return call
+}
+
+func (e *env) printExplanation(answer explanation) {
+	if len(answer.Findings) == 0 {
 		e.printf("No effects found.")
 	}
-	for _, f := range r.Findings {
-		// The summary quotes the command, which must not reach the terminal as escape codes.
-		e.printf("%-12s %s", f.Effect, strings.Map(func(r rune) rune {
-			if unicode.IsPrint(r) {
-				return r
-			}
-			return unicode.ReplacementChar
-		}, f.Summary))
+	for _, f := range slices.Concat(answer.Findings, answer.Accesses) {
+		e.printf("%-12s %s", f.Effect, visible(f.Summary))
+	}
+	e.printf("\nVerdict: %s", answer.Verdict)
+	for _, reason := range slices.Concat(answer.Rules, answer.Faults) {
+		e.printf("  %s", visible(reason))
 	}
 }
 
@@ -99,7 +129,7 @@ const maxExplainLine = 8 * effect.MaxCommand
 
 // explainLines answers each line of input with one line. A bad line is opaque,
 // so that the answers stay in step and nothing bad passes for harmless.
-func (e *env) explainLines(described effect.Env) error {
+func (e *env) explainLines(g *gate.Gate) error {
 	in := bufio.NewReaderSize(e.stdin, maxExplainLine)
 	var failure error
 	for number := 1; ; number++ {
@@ -112,19 +142,20 @@ func (e *env) explainLines(described effect.Env) error {
 			return fmt.Errorf("reading commands: %w", err)
 		}
 		var request struct{ Command *string }
-		answer := explain(effect.Report{Findings: []effect.Finding{{Effect: effect.Opaque, Summary: "cannot be read"}}})
+		var answer explanation
 		switch line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); {
 		case tooLong:
-			answer.Findings[0].Summary = "is too long to examine"
+			answer = explain(g, hidden("is too long to examine"))
 		case len(line) == 0 && err != nil:
 			return failure
 		case len(line) == 0:
 			continue
 		case json.Unmarshal(line, &request) != nil || request.Command == nil:
+			answer = explain(g, hidden("cannot be read"))
 			answer.Error = fmt.Sprintf(`line %d is not a JSON object in UTF-8 with a "command" string; write each as {"command": "ls"}`, number)
 			failure = cmp.Or(failure, errors.New(answer.Error))
 		default:
-			answer = explain(toolcall.Command("", *request.Command).Examine(described).Report)
+			answer = explain(g, toolcall.Command("explain", *request.Command))
 		}
 		if err := e.printJSON(answer); err != nil {
 			return err

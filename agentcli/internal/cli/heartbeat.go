@@ -11,6 +11,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/heartbeat"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
+	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
 // loopTick is how often --loop looks whether a heartbeat is due, which uses no network.
@@ -47,13 +48,6 @@ func (e *env) heartbeat(ctx context.Context) error {
 	return err
 }
 
-// heartbeatIfDue starts one in the background. p is nil when there is no pairing.
-func (e *env) heartbeatIfDue(p *state.Pairing) {
-	if home, err := e.home(); err == nil && heartbeat.Due(home, p, e.now()) {
-		_ = e.background("heartbeat", "--if-due") // The next event tries again, and the app flags a long silence.
-	}
-}
-
 func (e *env) beat(ctx context.Context, ifDue bool) (heartbeat.Result, error) {
 	home, err := e.home()
 	if err != nil {
@@ -64,6 +58,11 @@ func (e *env) beat(ctx context.Context, ifDue bool) (heartbeat.Result, error) {
 		return heartbeat.Result{}, unpaired
 	}
 	b := heartbeat.Beater{Home: home, Policy: e.policy(pairing), Version: e.version, Warn: func(err error) { e.notef("agentcli: %v", err) }}
+	b.Report = func(ctx context.Context, beat *message.Heartbeat) {
+		if g, err := e.gate(); err == nil {
+			g.Report(ctx, beat)
+		}
+	}
 	run := b.Beat
 	if ifDue {
 		run, unpaired = b.BeatIfDue, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -21,7 +22,7 @@ const goodbyeLimit = 3 * time.Second
 
 func pairCommand(e *env) *cobra.Command {
 	var address string
-	var force bool
+	var force, move bool
 	cmd := &cobra.Command{
 		Use:     "pair CODE",
 		Short:   "Pair this machine with the owner's phone",
@@ -34,11 +35,15 @@ func pairCommand(e *env) *cobra.Command {
 			}
 			ctx, stop := interruptible(cmd.Context())
 			defer stop()
-			return e.pair(ctx, code, address, force)
+			if err := e.pair(ctx, code, address, force); err != nil {
+				return err
+			}
+			return e.offerRules(ctx, move, cmd.Flags().Changed("move-rules"))
 		},
 	}
 	cmd.Flags().StringVar(&address, "relay", "", "the relay's address (default: the one that setup recorded)")
 	cmd.Flags().BoolVar(&force, "force", false, "replace the present pairing, once the new one is confirmed")
+	cmd.Flags().BoolVar(&move, "move-rules", false, "offer the rules in rules.toml to the phone, without asking")
 	return cmd
 }
 
@@ -90,6 +95,37 @@ func (e *env) pair(ctx context.Context, code channel.Code, address string, force
 	return nil
 }
 
+// offerRules offers to move the owner's rules file to the phone, which cannot loosen a file.
+func (e *env) offerRules(ctx context.Context, move, chosen bool) error {
+	g, err := e.gate()
+	if err != nil {
+		return err
+	}
+	file := g.OwnRules()
+	if len(file.Rules) == 0 {
+		return nil
+	}
+	e.printf("%d rules are in %s. They stay in force, and the phone cannot change them there.", len(file.Rules), file.Source.File)
+	if !chosen && e.atTerminal() {
+		answer, _ := e.readAnswer(ctx, "Move them to the phone? [Y/n] ") // No answer moves nothing.
+		move = answer == "\n" || isYes(answer)
+	}
+	if !move {
+		e.printf("To manage them on the phone, add them in the app and take them out of the file; or pair with --move-rules.")
+		return nil
+	}
+	if err := g.OfferRules(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, networkLimit)
+	defer cancel()
+	if err := g.Pairing.Flush(ctx); err != nil {
+		e.notef("They go with the next heartbeat, since the relay did not take them: %v", err)
+	}
+	e.printf("Accept them in the app. Once the phone holds them, they are commented out of the file.")
+	return nil
+}
+
 func (e *env) relayFor(address string, old *state.Pairing) (*channel.Relay, error) {
 	config, err := e.config()
 	if address = cmp.Or(address, config.Relay); address != "" {
@@ -120,7 +156,7 @@ func (e *env) handshake(ctx context.Context, relay *channel.Relay, code channel.
 func sayGoodbye(ctx context.Context, p *state.Pairing) bool {
 	ctx, cancel := context.WithTimeout(ctx, goodbyeLimit)
 	defer cancel()
-	_, err := p.Send(ctx, channel.Address{ID: "goodbye", TTL: channel.MaxTTL, Notify: true}, message.Goodbye{})
+	_, err := p.Send(ctx, channel.Address{ID: "goodbye", TTL: channel.MaxTTL, Notify: true, Alert: true}, message.Goodbye{})
 	return err == nil
 }
 
@@ -151,8 +187,24 @@ func unpairCommand(e *env) *cobra.Command {
 			if pairing == nil || !sayGoodbye(cmd.Context(), pairing) {
 				e.notef("The phone could not be told.")
 			}
-			e.printf("Unpaired: nothing is enforced any more. Remove this agent in the app, which revokes its channel.")
-			return nil
+			return e.printRemaining()
 		},
 	}
+}
+
+// printRemaining says what is still enforced once the phone's rules are gone.
+func (e *env) printRemaining() error {
+	const remove = "Remove this agent in the app, which revokes its channel."
+	g, err := e.gate()
+	if err != nil {
+		return err
+	}
+	place := g.At("", host.Event{})
+	if set := place.Rules(); len(set.Rules)+len(set.Faults) == 0 {
+		e.printf("Unpaired: the phone's rules are gone, and no rules file here has any, so nothing is enforced any more. %s", remove)
+		return nil
+	}
+	e.printf("Unpaired: the phone's rules are gone. %s\nThese remain, and are asked about on this computer:", remove)
+	e.printFileRules(place.Files(), false)
+	return nil
 }

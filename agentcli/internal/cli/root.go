@@ -37,7 +37,8 @@ func Main(version string) int {
 		root.CompletionOptions.DisableDefaultCmd = true
 	} else {
 		root.AddCommand(
-			checkCommand(e), doctorCommand(e), driftCommand(e), explainCommand(e), refreshCommand(e),
+			checkCommand(e), doctorCommand(e), driftCommand(e), explainCommand(e), errandCommand(e),
+			approveCommand(e), historyCommand(e),
 			guardCommand(e), healthCommand(e), heartbeatCommand(e), pairCommand(e),
 			unpairCommand(e), rulesCommand(e), setupCommand(e), statusCommand(e), vaultCommand(e),
 		)

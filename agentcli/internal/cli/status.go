@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"errors"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 )
@@ -22,6 +22,8 @@ type status struct {
 	PolicyVersion int64     `json:"policyVersion,omitempty"`
 	PolicyProblem string    `json:"policyProblem,omitempty"`
 	Rules         int       `json:"rules"`
+	RuleFiles     []string  `json:"ruleFiles,omitempty"`
+	FileRules     int       `json:"fileRules,omitempty"`
 	Paused        bool      `json:"paused"`
 	OpenRequests  int       `json:"openRequests"`
 }
@@ -51,18 +53,30 @@ func statusCommand(e *env) *cobra.Command {
 func (e *env) status() (status, error) {
 	s := status{Version: e.version}
 	s.Workspace, _ = e.workspace() // Having none is a state to show.
-	pairing, err := e.pairing()
-	if errors.Is(err, state.ErrNotPaired) {
+	g, err := e.gate()
+	if err != nil {
+		return s, err
+	}
+	place := g.At("", host.Event{})
+	set := place.Rules()
+	for _, file := range place.Files() {
+		s.RuleFiles = append(s.RuleFiles, file.Path)
+		s.FileRules += len(file.Rules)
+	}
+	if len(set.Faults) > 0 {
+		s.PolicyProblem = set.Faults[0].Error()
+	} else if set.NoPolicy {
+		s.PolicyProblem = policy.ErrNone.Error()
+	}
+	if s.OpenRequests = g.Asker().Open(); g.Local() {
 		return s, nil
 	}
+	pairing, err := e.pairing()
 	if err != nil {
 		return s, err
 	}
 	s.Paired, s.PairedAt, s.Relay, s.ChannelID = true, pairing.Since, pairing.Relay().URL(), pairing.ID()
-	s.OpenRequests = approval.Asker{Pairing: pairing, Now: e.now}.Open()
-	if held, err := e.policy(pairing).Load(); err != nil {
-		s.PolicyProblem = err.Error()
-	} else {
+	if held := g.Policy(); held != nil {
 		s.PolicyVersion, s.Rules, s.Paused = held.Version, len(policy.Enabled(held)), held.Paused
 	}
 	return s, nil
@@ -73,8 +87,17 @@ func (e *env) printStatus(s status) {
 	if s.Workspace != "" {
 		e.printf("Workspace:  %s", s.Workspace)
 	}
+	if len(s.RuleFiles) > 0 {
+		e.printf("Files:      %d rules, in %s", s.FileRules, visible(strings.Join(s.RuleFiles, ", ")))
+	}
 	if !s.Paired {
 		e.printf("Pairing:    %v", state.ErrNotPaired)
+		if s.PolicyProblem != "" {
+			e.printf("Rules:      %s", visible(s.PolicyProblem))
+		}
+		if s.OpenRequests > 0 {
+			e.printf("Requests:   %d open; agentcli approve answers them", s.OpenRequests)
+		}
 		return
 	}
 	e.printf("Pairing:    paired since %s, channel %s", s.PairedAt.Local().Format("2006-01-02 15:04"), s.ChannelID)

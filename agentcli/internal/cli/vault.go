@@ -15,8 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/hook"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/vault"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -159,32 +158,21 @@ func (v *vaultEnv) ask(ctx context.Context, args []string, request message.Vault
 	if err = errors.Join(err, vault.ForbidCoreDumps()); err != nil {
 		return vault.Release{}, err
 	}
-	if probeRequest(pairing, "vault "+request.Use, request.ItemType, request.Reason, request.Command) {
+	if hook.ProbeRequest(pairing, "vault "+request.Use, request.ItemType, request.Reason, request.Command) {
 		return vault.Release{}, fmt.Errorf("NOT RELEASED: %w", vault.ErrDenied)
 	}
-	asker := vault.Asker{
-		Line: pairing,
-		Now:  v.now,
-		Allowed: func(ctx context.Context) error {
-			switch held, err := v.policy(pairing).Current(ctx); {
-			case err == nil && held.Paused:
-				return vault.ErrPaused
-			case errors.Is(err, policy.ErrNone):
-				return nil
-			default:
-				return err
-			}
-		},
-		Sent: func(notified bool) {
-			v.notef("Waiting up to %d seconds for the owner. Nothing is released yet.", request.WaitSeconds)
-			if !notified {
-				v.notef(approval.NoDevice)
-			}
-		},
+	g, err := v.gate()
+	if err != nil {
+		return vault.Release{}, err
+	}
+	warn := g.Sent
+	g.Sent = func(local, notified bool) {
+		v.notef("Waiting up to %d seconds for the owner. Nothing is released yet.", request.WaitSeconds)
+		warn(local, notified)
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	release, err := asker.Ask(ctx, request)
+	release, err := g.Release(ctx, request)
 	if err != nil {
 		return release, fmt.Errorf("NOT RELEASED: %w", err)
 	}

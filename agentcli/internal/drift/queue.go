@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -21,7 +20,7 @@ import (
 type queue struct{ *state.Pairing }
 
 func (q queue) path(stage, id string) string {
-	return q.Path("drift", stage, approval.Key(id)[:32]+".json")
+	return q.Path("drift", stage, state.Key(id)[:32]+".json")
 }
 
 func (q queue) store(ctx context.Context, received []channel.Received) error {
@@ -48,7 +47,7 @@ func (q queue) storeOne(r channel.Received) error {
 	if q.noted("collected", p.RunID) {
 		return nil
 	}
-	if err := q.Queue("collected."+approval.Key(p.RunID)[:32], message.ProbesCollected{RunID: p.RunID}); err != nil {
+	if err := q.Queue("collected."+state.Key(p.RunID)[:32], message.ProbesCollected{RunID: p.RunID}); err != nil {
 		return err
 	}
 	return q.note("collected", p.RunID)
@@ -118,7 +117,7 @@ func (q queue) pending(refused func(error)) ([]message.Probe, error) {
 
 // finish queues the result before it lets go of the probe.
 func (q queue) finish(result message.ProbeResult) error {
-	if err := q.Queue("probe."+approval.Key(result.ProbeID)[:32], result); err != nil {
+	if err := q.Queue("probe."+state.Key(result.ProbeID)[:32], result); err != nil {
 		return err
 	}
 	if err := state.Write(q.path("finished", result.ProbeID), formatVersion, result.Verdict); err != nil {

@@ -2,67 +2,101 @@ package gate
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/history"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/repo"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule/rulefile"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/stake"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
 // These bound what is said about a call. The call itself is never cut.
 const (
-	maxFindings   = 50
-	maxUseSummary = 2000
+	maxFindings     = 50
+	maxHeadlined    = 3
+	maxUseSummary   = 2000
+	maxEventSummary = 500
 )
 
-// fingerprint is the same for calls that would do the same thing, whichever
-// shell tool carries them.
-func (g Gate) fingerprint(call Call) string {
-	tool, rest := call.Tool, call.Rest()
-	if call.Command != "" && rest == "" {
-		tool = ""
-	}
-	parts := []string{"call", tool, call.Command, rest, g.resolved(call.Dir), call.Scripts}
-	// The same words push another branch after a checkout.
-	for _, f := range call.Findings {
-		for _, t := range f.Targets {
-			if t.Kind == effect.Branch {
-				parts = append(parts, t.Value)
-			}
-		}
-	}
-	return approval.Key(parts...)
-}
-
-// card describes a restricted call to the owner. None of its words are the agent's,
+// card describes a held call to the owner. None of its words are the agent's,
 // other than the call itself.
-func (g Gate) card(call Call, found []restriction) message.Check {
+func (c *Case) card(ctx context.Context, v rule.Verdict) message.Check {
 	card := message.Check{
-		Source: message.SourceGate, Tool: call.Tool, Command: call.Command, Params: call.Rest(),
-		Cwd: call.Dir, Findings: findings(call), GrantOffers: g.offers(call, found),
+		Source: message.SourceGate, Tool: c.Call.Tool, Command: c.Call.Command, Params: c.Call.Rest(), Cwd: c.Call.Dir,
+		ActionDescription: headline(v), Findings: c.findings(v), Directives: refs(v), Origin: c.origin(),
+		Stakes: stake.Look(ctx, c.Call, v.Holds, c.Facts.Disk),
 	}
-	var summaries []string
-	for _, r := range found {
-		card.RuleTitle = cmp.Or(card.RuleTitle, r.rule.Title)
-		if ref := (message.RuleRef{ID: r.rule.ID, Title: r.rule.Title}); ref.ID != "" && !slices.Contains(card.Directives, ref) {
-			card.Directives = append(card.Directives, ref)
-		}
-		if len(summaries) < maxFindings && !slices.Contains(summaries, r.finding.Summary) {
-			summaries = append(summaries, r.finding.Summary)
-		}
+	if len(v.Holds) > 0 {
+		card.RuleTitle = v.Holds[0].Rule.Title
 	}
-	card.ActionDescription = strings.Join(summaries, "; ")
+	if c.g.Pairing != nil {
+		card.GrantOffers = rule.GrantOffers(v, c.Call, c.Facts)
+		card.Exceptions = rule.ExceptionOffers(c.Rules(), v, c.Call, c.Facts)
+	}
 	return card
 }
 
-// findings lists what was found. Past maxFindings only new effects are listed,
-// so that a long harmless start cannot hide the end.
-func findings(call Call) []message.Finding {
+func refs(v rule.Verdict) (list []message.RuleRef) {
+	for _, r := range v.Rules() {
+		if r.ID != "" && len(list) < maxFindings {
+			list = append(list, r.Ref())
+		}
+	}
+	return list
+}
+
+// headline says what holds a call, and nothing that does not.
+func headline(v rule.Verdict) string {
+	var summaries []string
+	for _, h := range v.Holds {
+		if s := summary(h); len(summaries) < maxFindings && !slices.Contains(summaries, s) {
+			summaries = append(summaries, s)
+		}
+	}
+	return strings.Join(summaries, "; ")
+}
+
+// summary is a finding's own, unless only some of its targets caused the hold.
+func summary(h rule.Hold) string {
+	f := h.Finding
+	notPath := func(t effect.Target) bool { return t.Kind != effect.Path }
+	if len(h.Targets) == 0 || slices.Equal(h.Targets, f.Targets) || slices.ContainsFunc(slices.Concat(h.Targets, f.Targets), notPath) {
+		return f.Summary
+	}
+	var names []string
+	for _, t := range h.Targets[:min(maxHeadlined, len(h.Targets))] {
+		names = append(names, strings.TrimPrefix(filepath.Clean(t.Value), f.Dir+"/"))
+	}
+	if f.Search != nil {
+		return "would show " + names[0] + ": " + f.Summary
+	}
+	verb, _, _ := strings.Cut(f.Summary, " ")
+	text := verb + " " + strings.Join(names, ", ")
+	if more := len(f.Targets) - len(names); more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	return text
+}
+
+// findings lists what was found, and the reads and writes that a rule holds. Past
+// maxFindings only new effects are listed, so that a long harmless start cannot hide the end.
+func (c *Case) findings(v rule.Verdict) []message.Finding {
+	found := slices.Clone(c.Call.Findings)
+	for _, h := range v.Holds {
+		if h.Finding.Effect == effect.Read || h.Finding.Effect == effect.Write {
+			found = append(found, effect.Finding{Effect: h.Finding.Effect, Summary: summary(h)})
+		}
+	}
 	var list []message.Finding
 	omitted := 0
-	for _, f := range call.Findings {
+	for _, f := range found {
 		next := message.Finding{Effect: string(f.Effect), Summary: f.Summary}
 		switch {
 		case slices.Contains(list, next):
@@ -78,7 +112,36 @@ func findings(call Call) []message.Finding {
 	return list
 }
 
-func grantUse(id string, call Call) message.GrantUse {
-	summary := fmt.Sprintf("%.*s", maxUseSummary, cmp.Or(call.Command, call.Rest()))
-	return message.GrantUse{GrantID: id, Tool: call.Tool, Summary: summary, Cwd: call.Dir, Findings: findings(call)}
+func (c *Case) origin() message.Origin {
+	project := cmp.Or(string(repo.Find(c.Call.Dir)), c.Start, c.Call.Dir)
+	return message.Origin{
+		Host: c.host, Project: rulefile.Abbreviate(project, string(c.g.Home)),
+		Branch: c.g.git(c.Call.Dir).Branch, Conversation: fmt.Sprintf("%.100s", c.event.Session),
+	}
+}
+
+// Text returns the command, or else the parameters, cut to a number of characters.
+func (c *Case) Text(limit int) string {
+	return fmt.Sprintf("%.*s", limit, cmp.Or(c.Call.Command, c.Call.Rest()))
+}
+
+func (c *Case) grantUse(id string) message.GrantUse {
+	return message.GrantUse{
+		GrantID: id, Tool: c.Call.Tool, Summary: c.Text(maxUseSummary), Cwd: c.Call.Dir, Findings: c.findings(rule.Verdict{}),
+	}
+}
+
+// record puts a call that got no card into the history. A write's content stays out of it.
+func (c *Case) record(kind string, v rule.Verdict) error {
+	event := message.GateEvent{
+		Kind: kind, At: c.g.Now().UnixMilli(), Tool: fmt.Sprintf("%.100s", c.Call.Tool), Origin: c.origin(),
+		Summary: fmt.Sprintf("%.*s", maxEventSummary, cmp.Or(c.Call.Command, headline(v))), Cwd: fmt.Sprintf("%.500s", c.Call.Dir),
+	}
+	for _, r := range v.Rules()[:min(maxNamed, len(v.Rules()))] {
+		ref := r.Ref()
+		ref.Title = fmt.Sprintf("%.200s", ref.Title)
+		event.Rules = append(event.Rules, ref)
+	}
+	c.g.hasEvents = true
+	return history.Add(c.g.Home, c.g.Pairing, event)
 }

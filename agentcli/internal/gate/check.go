@@ -2,9 +2,16 @@ package gate
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"strings"
+	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/ask"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/stake"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -14,49 +21,136 @@ type Question struct {
 	Rule, Action, Reason string
 	// Command, if set, is the shell command that an approval lets through once.
 	Command string
+	// Dir is the folder that it is asked from.
+	Dir  string
+	Wait time.Duration
 }
 
-// Check asks the owner, whatever the directives restrict. Only a pause, or a
-// grant of exactly q.Command, answers in the owner's place.
-func (g Gate) Check(ctx context.Context, q Question) (approval.Outcome, error) {
-	call := toolcall.Command("check", q.Command).Examine(g.Env)
-	// The reason is left out, since a model words it anew each time that it asks.
-	request := approval.Request{Key: approval.Key("check", q.Rule, q.Action, q.Command, g.resolved(call.Dir))}
+// Checked is the answer to a Question.
+type Checked struct {
+	ask.Outcome
+	// Text tells the agent what to do.
+	Text string
+}
+
+// A check is a Question on its way.
+type check struct {
+	*Case
+	Question
+	// key identifies it. The reason is left out, since a model words it anew each time that it asks.
+	key string
+}
+
+func (g *Gate) examineQuestion(q Question) check {
+	c := check{Case: g.Examine("", host.Event{Dir: q.Dir}, toolcall.Command("check", q.Command)), Question: q}
+	c.key = state.Key("check", q.Rule, q.Action, q.Command, resolved(q.Dir))
 	if q.Command != "" {
-		request.KeepFor = g.fingerprint(call)
-		request.Key = approval.Key(request.Key, request.KeepFor) // A late answer is about the scripts as they were.
+		c.key = state.Key(c.key, c.Fingerprint()) // A late answer is about the scripts as they were.
 	}
-	// A late answer may be waiting, and a pause may have followed it.
-	fresh := g.asker().Holds(request.Key)
-	return g.resolve(ctx, call, func(ctx context.Context) (standing, approval.Request) {
-		held, _ := g.Policy.Load()
-		// The card goes out first unless the held policy might answer it.
-		if fresh || q.Command != "" || held != nil && held.Paused {
-			held, _ = g.Policy.Current(ctx)
-		}
-		fresh = true
-		request.Check = g.questionCard(held, q, call)
-		if q.Command == "" && (held == nil || !held.Paused) {
-			return standing{}, request
-		}
-		return g.standing(held, call, nil), request
-	})
+	return c
 }
 
-func (g Gate) questionCard(held *message.Policy, q Question, call Call) message.Check {
+// Check asks the owner, whatever the rules restrict. Only a denial by the rules, or
+// a grant of this very question, answers in the owner's place.
+func (g *Gate) Check(ctx context.Context, q Question) (Checked, error) {
+	defer g.SendNews()
+	start, c, asker := time.Now(), g.examineQuestion(q), g.Asker()
+	if c.Rules().Off {
+		return Checked{}, state.ErrNotPaired
+	}
+	v := c.verdict()
+	// The card goes out first unless the rules might answer it.
+	if v.Cause != rule.Forbidden && (v.Outcome != rule.Ask || q.Command != "") {
+		g.Fetch(ctx)
+		v = c.verdict()
+	}
+	g.hasNews = true
+	if v.Outcome == rule.Deny || v.Outcome == rule.Allow && asker.Unspent(ctx, c.key, "") != message.Denied {
+		_ = asker.Withdraw(c.key, "", whyNeedless(v)) // At worst a needless card stays until it expires.
+		return c.answer(v)
+	}
+	request := ask.Request{
+		Key: c.key, Wait: max(q.Wait-time.Since(start).Truncate(time.Second), 0), Sent: g.sent,
+		Card: func() message.Check { return c.card(ctx) },
+		Reconsider: func(ctx context.Context) string {
+			g.Fetch(ctx)
+			v = g.examineQuestion(q).verdict()
+			return whyNeedless(v)
+		},
+	}
+	if q.Command != "" {
+		request.KeepFor = c.Fingerprint()
+	}
+	out, err := asker.Ask(ctx, request)
+	if err == nil && out.Status == ask.Withdrawn {
+		return c.answer(v)
+	}
+	return Checked{out, out.Advice()}, err
+}
+
+// verdict is the command's, except that a question is always restricted: by the
+// rule that it names, and with no grant but one made from the same question.
+func (c check) verdict() rule.Verdict {
+	v, set := c.Verdict(), c.Rules()
+	if len(set.Faults) > 0 {
+		return rule.Verdict{Outcome: rule.Deny, Cause: rule.Unusable, Faults: set.Faults}
+	}
+	if v.Outcome == rule.Deny {
+		return v
+	}
+	// With a command, the rule's conditions have had their say.
+	if named := c.named(); c.Command == "" && len(named) > 0 && !slices.ContainsFunc(named, mayBeAsked) {
+		return rule.Verdict{Outcome: rule.Deny, Cause: rule.Forbidden, Holds: []rule.Hold{{Kind: rule.ByRule, Rule: named[0]}}}
+	}
+	for _, grant := range rule.Live(set.Grants, c.g.Now()) {
+		if c.Command != "" && grant.Cover == c.cover() && !v.Has(rule.Tamper) {
+			return rule.Verdict{Outcome: rule.Allow, Cause: rule.Granted, Grants: []string{grant.ID}}
+		}
+	}
+	return rule.Verdict{Outcome: rule.Ask, Cause: rule.Restricted, Holds: v.Holds}
+}
+
+func mayBeAsked(r rule.Rule) bool { return !r.Never() }
+
+// named returns the rules whose title the agent gave.
+func (c check) named() []rule.Rule {
+	return slices.DeleteFunc(c.Rules().Rules, func(r rule.Rule) bool { return !strings.EqualFold(r.Title, strings.TrimSpace(c.Rule)) })
+}
+
+func (c check) cover() message.Cover {
+	return message.Cover{Kind: message.CoverExact, Fingerprint: c.Fingerprint() + "." + c.key}
+}
+
+// answer is the rules' own.
+func (c check) answer(v rule.Verdict) (Checked, error) {
+	reply := c.act(v)
+	switch {
+	case reply.Decision == host.Pass:
+		out := ask.Outcome{Status: ask.Approved}
+		return Checked{out, out.Advice()}, nil
+	case v.Cause == rule.Paused:
+		return Checked{ask.Outcome{Status: ask.Denied, Note: pausedNote}, reply.Reason}, nil
+	case v.Cause == rule.Forbidden:
+		return Checked{ask.Outcome{Status: ask.Denied}, reply.Reason}, nil
+	case v.Cause == rule.Unusable:
+		return Checked{}, v.Faults[0]
+	}
+	return Checked{}, errors.New("the use of a grant could not be recorded; check that the disk has room")
+}
+
+func (c check) card(ctx context.Context) message.Check {
+	v := c.verdict()
 	card := message.Check{
-		Source: message.SourceCheck, RuleTitle: q.Rule, ActionDescription: q.Action, Reason: q.Reason,
-		Command: q.Command, Cwd: call.Dir, Findings: findings(call),
+		Source: message.SourceCheck, RuleTitle: c.Rule, ActionDescription: c.Action, Reason: c.Reason,
+		Command: c.Command, Cwd: c.Call.Dir, Findings: c.findings(v), Origin: c.origin(), Directives: refs(v),
+		Stakes: stake.Look(ctx, c.Call, v.Holds, c.Facts.Disk),
 	}
-	if q.Command != "" {
-		card.GrantOffers = g.offers(call, nil)
+	if c.Command != "" && c.g.Pairing != nil && !v.Has(rule.Tamper) {
+		card.GrantOffers = []message.GrantOffer{{Label: "This exact call, in this folder", Cover: c.cover()}}
 	}
-	if held == nil {
-		return card
-	}
-	for _, rule := range held.Rules {
-		if rule.Enabled && strings.EqualFold(rule.Title, strings.TrimSpace(q.Rule)) {
-			card.Directives = append(card.Directives, message.RuleRef{ID: rule.ID, Title: rule.Title})
+	for _, r := range c.named() {
+		if !slices.Contains(card.Directives, r.Ref()) {
+			card.Directives = append(card.Directives, r.Ref())
 		}
 	}
 	return card

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/ask"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -31,14 +31,14 @@ func TestAHomeOfFormatVersion1StillWorks(t *testing.T) {
 	harness.Must(t, message.Unmarshal(queued, new(message.GrantUse)))
 
 	now := func() time.Time { return time.Date(2026, 12, 1, 12, 5, 0, 0, time.UTC) }
-	if open := (approval.Asker{Pairing: pairing, Now: now}).Open(); open != 2 {
+	if open := (ask.Asker{Approver: pairing, Now: now}).Open(); open != 2 {
 		t.Fatalf("%d requests are open", open)
 	}
-	g := Gate{Policy: policy.Store{Pairing: pairing, Now: now}, Env: effect.Env{Dir: config.Workspace, Home: "/home/dev"}, Temp: []string{"/tmp"}}
 	offline, cancel := context.WithCancel(t.Context())
 	cancel()
 	for command, allowed := range map[string]bool{"rm granted.txt": true, "rm ahead.txt": true, "rm open.txt": false} {
-		if denial := g.Decide(offline, bash(g, command)); (denial == "") != allowed {
+		c := Open(Options{Home: home, Now: now}).Examine("", host.Event{Dir: config.Workspace}, toolcall.Command("Bash", command))
+		if denial := (rig{}).Decide(offline, c); (denial == "") != allowed {
 			t.Errorf("%s: got %q", command, denial)
 		}
 	}

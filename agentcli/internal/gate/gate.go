@@ -1,108 +1,149 @@
-// Package gate holds a tool call against the owner's policy. It lets through
-// what no directive restricts, what a scope frees and what a grant covers, and
-// asks the phone about the rest, once for the whole call.
+// Package gate brings together what a decision needs: the rules in force, the
+// facts about a call, rule.Evaluate's verdict on it, and the owner's answer if
+// the verdict is to ask. The hook, check, explain and the vault all go through it.
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"os"
 	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/approval"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/ask"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
-// reportLimit bounds the telling of the phone about a call that is already settled.
-const reportLimit = time.Second
+// Options are what a Gate takes from its process.
+type Options struct {
+	Home state.Home
+	// Workspace is the one that setup recorded, or "".
+	Workspace string
+	Now       func() time.Time
+	// Background starts agentcli again with these arguments, and does not wait. It may be nil.
+	Background func(args ...string) error
+	// Sent, if set, is called once a request has reached whoever answers it.
+	Sent func(local, notified bool)
+}
 
-const pausedNote = "This agent is paused. Stop, and do nothing more until it is resumed in the app."
-
-// Gate judges calls for one pairing.
+// A Gate judges calls for one home, by the pairing and the policy that it had when
+// it was opened, or has fetched since. It is not safe for concurrent use.
 type Gate struct {
-	Policy policy.Store
-	// Env describes the machine, and the directory that calls start in.
-	Env effect.Env
+	Options
+	// Installed is empty if its record is damaged, and InstallErr then says so.
+	Installed  install.Installation
+	InstallErr error
+	// Pairing is nil if there is none, or it cannot be used.
+	Pairing *state.Pairing
 	// Temp lists the folders of temporary files.
 	Temp []string
-	// Wait is how long the owner is waited for.
-	Wait time.Duration
-	// Sent, if set, is called once a request has reached the relay.
-	Sent func(notified bool)
+
+	unpaired error
+	held     *message.Policy
+	unheld   error
+	fetched  bool
+	// These say what an errand would have to do.
+	hasNews, hasEvents, triedStale bool
+	protected                      []install.File
 }
 
-// Call is a tool call, and what was found in it.
-type Call = toolcall.Examined
-
-// Restricts reports whether the held policy stands in the call's way, so that
-// it needs Decide. It uses no network.
-func (g Gate) Restricts(call Call) bool {
-	held, _ := g.Policy.Load() // Without one, every effect is restricted.
-	return held != nil && held.Paused || len(g.restrictions(held, call)) > 0
-}
-
-// Decide returns "" if the call may run, and otherwise what to tell the model.
-func (g Gate) Decide(ctx context.Context, call Call) (denial string) {
-	key := g.fingerprint(call)
-	outcome, err := g.resolve(ctx, call, func(ctx context.Context) (standing, approval.Request) {
-		held, _ := g.Policy.Current(ctx)
-		found := g.restrictions(held, call)
-		if len(found) == 0 && (held == nil || !held.Paused) {
-			return standing{why: message.WhyUnrestricted}, approval.Request{Key: key}
-		}
-		return g.standing(held, call, found), approval.Request{Key: key, Check: g.card(call, found)}
-	})
-	switch {
-	case err != nil:
-		return Explain(err)
-	case outcome.Status == approval.Approved:
-		return ""
+// Open reads a home's state. It uses no network, and writes nothing.
+func Open(opts Options) *Gate {
+	g := &Gate{Options: opts, Temp: []string{"/tmp", "/var/tmp", cmp.Or(os.Getenv("TMPDIR"), "/tmp")}}
+	g.Installed, g.InstallErr = install.Load(string(g.Home), g.Home.Path())
+	if g.Pairing, g.unpaired = g.Home.Pairing(); g.unpaired == nil {
+		g.held, g.unheld = g.store().Load()
 	}
-	return outcome.Advice()
+	return g
 }
 
-func (g Gate) asker() approval.Asker {
-	return approval.Asker{Pairing: g.Policy.Pairing, Now: g.Policy.Now}
+func (g *Gate) store() policy.Store {
+	return policy.Store{Pairing: g.Pairing, Home: g.Home, Workspace: g.Workspace, Now: g.Now}
 }
 
-// standing is the policy's own answer to a call. An empty why means: ask.
-type standing struct {
-	why    string
-	grants []string
+// Local reports whether there is no pairing at all, so that this computer answers.
+func (g *Gate) Local() bool { return errors.Is(g.unpaired, state.ErrNotPaired) }
+
+// Asker returns whoever answers for the owner.
+func (g *Gate) Asker() ask.Asker {
+	if g.Pairing != nil {
+		return ask.Asker{Approver: g.Pairing, Now: g.Now}
+	}
+	return ask.Asker{Approver: ask.Computer{Home: g.Home}, Now: g.Now}
 }
 
-// resolve asks the owner unless the policy answers first, or meanwhile.
-func (g Gate) resolve(ctx context.Context, call Call, judge func(context.Context) (standing, approval.Request)) (approval.Outcome, error) {
-	asker, start := g.asker(), time.Now()
-	stands, request := judge(ctx)
-	if stands.why == "" {
-		request.Wait, request.Sent = max(g.Wait-time.Since(start).Truncate(time.Second), 0), g.Sent
-		request.Reconsider = func(ctx context.Context) string {
-			stands, _ = judge(ctx)
-			return stands.why
-		}
-		if outcome, err := asker.Ask(ctx, request); err != nil || outcome.Status != approval.Withdrawn {
-			return outcome, err
-		}
-	} else {
-		_ = asker.Withdraw(request.Key, stands.why) // At worst a needless card stays until it expires.
+// Policy returns the phone's policy as the gate has it, or nil.
+func (g *Gate) Policy() *message.Policy { return g.held }
+
+// Fetch looks for a newer policy, briefly. Offline, the held one stands.
+func (g *Gate) Fetch(ctx context.Context) {
+	if g.Pairing == nil {
+		return
 	}
-	// A use that cannot be recorded is not allowed: the owner was promised a history.
-	for _, id := range stands.grants {
-		if err := g.Policy.Pairing.Queue("use."+channel.NewID(), grantUse(id, call)); err != nil {
-			return approval.Outcome{}, err
+	p, err := g.store().Current(ctx)
+	// One that could not be stored stays in force, if a later fetch fails.
+	if g.held == nil || p != nil && p.Version >= g.held.Version {
+		g.fetched = g.fetched || p != nil && (g.held == nil || p.Version > g.held.Version)
+		g.held, g.unheld = p, err
+	}
+}
+
+// policyRules returns the part of the rules that comes from the phone.
+func (g *Gate) policyRules() (set rule.Set, desk bool) {
+	if g.Local() {
+		return rule.Set{Off: true}, false
+	}
+	if g.unpaired != nil {
+		return rule.Set{Faults: []rule.Fault{{What: g.unpaired.Error(), Fix: "agentcli doctor says more"}}}, false
+	}
+	set.NoPolicy = errors.Is(g.unheld, policy.ErrNone)
+	if unusable, ok := errors.AsType[*policy.Error](g.unheld); ok {
+		set.Faults = []rule.Fault{{What: unusable.Err.Error(), Fix: unusable.Fix}}
+	}
+	if g.held == nil {
+		return set, false
+	}
+	set.AddPolicy(g.held)
+	leave := g.store().Leave(g.held)
+	set.Grants = leave.Grants
+	return set, leave.Desk
+}
+
+// env describes this machine to the classifier, for an event's call in dir.
+func (g *Gate) env(hostName string, event host.Event, dir string) effect.Env {
+	if g.protected == nil {
+		g.protected = install.Protected(g.Installed, g.Workspace)
+	}
+	protected := g.protected
+	if g.held != nil && g.held.SectionOnly {
+		if h, err := all.Lookup(hostName); err == nil {
+			protected = install.SpareSections(protected, h, event)
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, reportLimit)
-	defer cancel()
-	_ = g.Policy.Pairing.Flush(ctx) // What is left goes with the next heartbeat.
-	if stands.why == message.WhyPaused {
-		return approval.Outcome{Status: approval.Denied, Note: pausedNote}, nil
+	env := machine.Env(dir, string(g.Home))
+	env.Hooks, env.Secrets, env.Protected = all.Hooks(), g.Home.SecretsPath(), []string{g.Home.Path()}
+	for _, file := range protected {
+		env.Protected = append(env.Protected, file.Path)
 	}
-	return approval.Outcome{Status: approval.Approved}, nil
+	return env
+}
+
+// git describes the repository that holds dir.
+func (g *Gate) git(dir string) effect.Repo { return machine.Env(dir, string(g.Home)).Git(dir) }
+
+func (g *Gate) sent(notified bool) {
+	if g.Sent != nil {
+		g.Sent(g.Pairing == nil, notified)
+	}
 }
 
 // Explain tells the model that an action is not approved because of err.

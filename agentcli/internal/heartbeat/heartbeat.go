@@ -34,6 +34,8 @@ type Beater struct {
 	Version string
 	// Warn is told of trouble that does not stop the heartbeat.
 	Warn func(error)
+	// Report, if set, adds what the gate knows, once the policy has been fetched.
+	Report func(context.Context, *message.Heartbeat)
 }
 
 // Result is what a heartbeat told the phone.
@@ -121,10 +123,13 @@ func (b Beater) exchange(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if b.Report != nil {
+		b.try(ctx, stepLimit, func(ctx context.Context) error { b.Report(ctx, &beat); return nil })
+	}
 	protected := protects(beat.Hooks)
 	notify := rec.Untold || rec.Protected && !protected
 	err = within(ctx, stepLimit, func(ctx context.Context) error {
-		_, err := pairing.Send(ctx, channel.Address{ID: message.HeartbeatID, TTL: channel.MaxTTL, Notify: notify}, beat)
+		_, err := pairing.Send(ctx, channel.Address{ID: message.HeartbeatID, TTL: channel.MaxTTL, Notify: notify, Alert: notify}, beat)
 		return err
 	})
 	if err != nil {

@@ -10,11 +10,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"syscall"
 	"time"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/integrity"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -22,13 +20,28 @@ import (
 
 const (
 	formatVersion = 1
-	// quickLimit bounds a refresh that a turn or a tool call waits for.
-	quickLimit = time.Second
+	// fetchLimit bounds a refresh that a tool call waits for.
+	fetchLimit = 3 * time.Second
+	// lockLimit bounds the wait to store a policy, which applies whether or not it is stored.
+	lockLimit  = time.Second
 	staleAfter = time.Minute
 )
 
-// ErrNone means that no policy has arrived yet.
-var ErrNone = errors.New("no rules have arrived from the phone yet; open the app, then run agentcli heartbeat")
+var (
+	// ErrNone means that no policy has arrived yet.
+	ErrNone = errors.New("no rules have arrived from the phone yet; open the app, then run agentcli heartbeat")
+	// ErrMalformed means that the phone signed a policy which this version cannot read whole.
+	ErrMalformed = errors.New("the owner's rules are not in a form that this agentcli can read")
+)
+
+// An Error says why a policy that has arrived cannot be used, and what to do.
+type Error struct {
+	Err error
+	Fix string
+}
+
+func (e *Error) Error() string { return e.Err.Error() + "; " + e.Fix }
+func (e *Error) Unwrap() error { return e.Err }
 
 // Store is one pairing's policy.
 type Store struct {
@@ -39,162 +52,136 @@ type Store struct {
 	Now       func() time.Time
 }
 
-// Load returns the held policy. It uses no network.
+// Load returns the held policy, and uses no network. It fails with ErrNone or an
+// *Error. With ErrMalformed it also returns the part that could be read.
 func (s Store) Load() (*message.Policy, error) {
 	var signed channel.Signed
-	// One pass reads the type too, since every tool call comes here.
-	var p struct {
-		Type string `json:"type"`
-		message.Policy
-	}
 	err := state.Read(s.path(), formatVersion, &signed)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, ErrNone
+		if _, never := os.Stat(s.floorPath()); errors.Is(never, fs.ErrNotExist) {
+			return nil, ErrNone
+		}
 	}
 	if err == nil {
 		err = s.Pairing.Verify(signed)
 	}
 	if err == nil {
-		err = json.Unmarshal(signed.Data, &p)
+		var p *message.Policy
+		if p, err = decode(signed.Data); p != nil {
+			return p, err
+		}
 	}
-	if err == nil && p.Type != p.MessageType() {
-		err = errors.New("the message is not a policy")
+	return nil, &Error{
+		Err: fmt.Errorf("the stored rules cannot be trusted (%w)", err),
+		Fix: "run agentcli heartbeat and open the app, which sends them again",
+	}
+}
+
+// decode returns nil for a message that is no policy.
+func decode(data []byte) (*message.Policy, error) {
+	// One pass reads the type too, since every tool call comes here.
+	var p struct {
+		Type string `json:"type"`
+		message.Policy
+	}
+	err := json.Unmarshal(data, &p) // A field of the wrong type is skipped, and the rest are read.
+	if p.Type != p.MessageType() {
+		return nil, errors.New("the message is not a policy")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the stored rules cannot be trusted (%w); run agentcli heartbeat and open the app, which sends them again", err)
+		return &p.Policy, &Error{fmt.Errorf("%w (%w)", ErrMalformed, err), "update the app and agentcli, and save the rules again"}
 	}
 	return &p.Policy, nil
 }
 
 // Refresh fetches and keeps any newer policy. When there is none it is one request.
 func (s Store) Refresh(ctx context.Context) error {
-	for {
-		received, err := s.Pairing.Pull(ctx, message.PolicyThread)
-		if err != nil {
-			return err
-		}
-		if len(received) == 0 {
-			return s.MarkChecked()
-		}
-		if err := s.keepNewest(ctx, received); err != nil {
-			return err
-		}
-		if err := s.Pairing.Ack(ctx, received...); err != nil {
-			return err
-		}
-	}
+	_, err := s.fetch(ctx)
+	return err
 }
 
-// Current is Load after a brief Refresh. Offline, the held policy stands.
+// Current is Load after a brief Refresh. Offline, the held policy stands. One
+// that was fetched is returned even if it could not be stored.
 func (s Store) Current(ctx context.Context) (*message.Policy, error) {
-	ctx, cancel := context.WithTimeout(ctx, quickLimit)
+	ctx, cancel := context.WithTimeout(ctx, fetchLimit)
 	defer cancel()
-	_ = s.Refresh(ctx)
+	if unstored, _ := s.fetch(ctx); unstored != nil {
+		return decode(unstored.Data)
+	}
 	return s.Load()
 }
 
-// Stale reports whether nobody has looked for a new policy in the last minute.
+// fetch returns the newest policy if it could not be stored. That one stays on
+// the relay, so that each later call can fetch it again.
+func (s Store) fetch(ctx context.Context) (unstored *channel.Signed, err error) {
+	var exportErr error
+	for {
+		received, err := s.Pairing.Pull(ctx, message.PolicyThread)
+		if err != nil {
+			return nil, err
+		}
+		if len(received) == 0 {
+			return nil, cmp.Or(s.MarkChecked(), exportErr)
+		}
+		if signed, _ := s.newest(received); signed != nil {
+			if exportErr, err = s.keep(ctx, received); err != nil {
+				_ = os.Remove(s.checkedPath()) // Where that fails too, Stale sees why.
+				return signed, err
+			}
+		}
+		if err := s.Pairing.Ack(ctx, received...); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// newest returns the highest policy among received that is newer than any held before, or nil.
+func (s Store) newest(received []channel.Received) (signed *channel.Signed, version int64) {
+	// The floor is kept apart, so that losing the policy does not reopen older ones.
+	_ = state.Read(s.floorPath(), formatVersion, &version)
+	if held, _ := s.Load(); held != nil {
+		version = max(version, held.Version+1)
+	}
+	for _, r := range received {
+		if p, _ := decode(r.Data); p != nil && p.Version >= version {
+			signed, version = &r.Signed, p.Version
+		}
+	}
+	return signed, version
+}
+
+func (s Store) keep(ctx context.Context, received []channel.Received) (exportErr, err error) {
+	ctx, cancel := context.WithTimeout(ctx, lockLimit)
+	defer cancel()
+	unlock, err := state.Lock(ctx, s.Pairing.Path("policy.lock"))
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	signed, version := s.newest(received) // Another process may have stored one meanwhile.
+	if signed == nil {
+		return nil, nil
+	}
+	if err := state.Write(s.path(), formatVersion, signed); err != nil {
+		return nil, err
+	}
+	if err := state.Write(s.floorPath(), formatVersion, version); err != nil {
+		return nil, err
+	}
+	p, _ := decode(signed.Data)
+	return s.Export(p), nil
+}
+
+// Stale reports whether a new policy has not been looked for in the last minute,
+// or could not be stored if there were one.
 func (s Store) Stale() bool {
-	return !state.Within(s.Pairing.Path("policy.checked"), s.Now(), staleAfter)
+	const writable = 2
+	return !state.Within(s.checkedPath(), s.Now(), staleAfter) || syscall.Access(s.Pairing.Path(), writable) != nil
 }
 
 // MarkChecked makes Stale false for a minute.
-func (s Store) MarkChecked() error { return state.Touch(s.Pairing.Path("policy.checked"), s.Now()) }
+func (s Store) MarkChecked() error { return state.Touch(s.checkedPath(), s.Now()) }
 
-func (s Store) path() string { return s.Pairing.Path("policy.json") }
-
-func (s Store) keepNewest(ctx context.Context, received []channel.Received) error {
-	unlock, err := state.Lock(ctx, s.Pairing.Path("policy.lock"))
-	if err != nil {
-		return err
-	}
-	defer unlock()
-
-	// The floor is kept apart, so that losing the policy does not reopen older ones.
-	floorPath := s.Pairing.Path("policy-floor.json")
-	var floor int64
-	_ = state.Read(floorPath, formatVersion, &floor)
-	if held, err := s.Load(); err == nil {
-		floor = max(floor, held.Version+1)
-	}
-	var newest *message.Policy
-	var signed channel.Signed
-	for _, r := range received {
-		if p := new(message.Policy); r.Decode(p) == nil && p.Version >= floor {
-			newest, signed, floor = p, r.Signed, p.Version
-		}
-	}
-	if newest == nil {
-		return nil
-	}
-	if err := state.Write(s.path(), formatVersion, signed); err != nil {
-		return err
-	}
-	if err := state.Write(floorPath, formatVersion, floor); err != nil {
-		return err
-	}
-	return s.Export(newest)
-}
-
-// Export writes p's active-rules.json into every workspace.
-func (s Store) Export(p *message.Policy) error {
-	data, err := ActiveRules(p)
-	for _, path := range s.exportPaths() {
-		err = cmp.Or(err, integrity.WriteRules(s.Pairing, path, data))
-	}
-	return err
-}
-
-// RemoveExport takes active-rules.json out of every workspace.
-func (s Store) RemoveExport() (err error) {
-	for _, path := range s.exportPaths() {
-		err = cmp.Or(err, os.RemoveAll(path))
-	}
-	return err
-}
-
-func (s Store) exportPaths() []string {
-	dirs := []string{s.Workspace}
-	installed, _ := install.Load(string(s.Home), s.Home.Path()) // A damaged record is for doctor to report.
-	for _, w := range installed.Workspaces {
-		if w.Skill && w.Dir != s.Workspace {
-			dirs = append(dirs, w.Dir)
-		}
-	}
-	var paths []string
-	for _, dir := range dirs {
-		// A project that was deleted is not brought back.
-		if _, err := os.Stat(dir); err == nil {
-			paths = append(paths, ActiveRulesPath(dir))
-		}
-	}
-	return paths
-}
-
-// ActiveRulesPath returns where a workspace keeps its readable copy of the rules.
-func ActiveRulesPath(workspace string) string {
-	return filepath.Join(install.SkillDir(workspace), "active-rules.json")
-}
-
-// ActiveRules returns the bytes of p's active-rules.json. The file is for the
-// agent to read; nothing is enforced from it.
-func ActiveRules(p *message.Policy) ([]byte, error) {
-	data, err := json.MarshalIndent(struct {
-		Version       int            `json:"version"`
-		PolicyVersion int64          `json:"policyVersion"`
-		Paused        bool           `json:"paused"`
-		Rules         []message.Rule `json:"rules"`
-	}{formatVersion, p.Version, p.Paused, Enabled(p)}, "", "  ")
-	return append(data, '\n'), err
-}
-
-// Enabled returns p's enabled rules.
-func Enabled(p *message.Policy) []message.Rule {
-	rules := []message.Rule{}
-	for _, r := range p.Rules {
-		if r.Enabled {
-			rules = append(rules, r)
-		}
-	}
-	return rules
-}
+func (s Store) path() string        { return s.Pairing.Path("policy.json") }
+func (s Store) floorPath() string   { return s.Pairing.Path("policy-floor.json") }
+func (s Store) checkedPath() string { return s.Pairing.Path("policy.checked") }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -127,4 +128,33 @@ func writeError(path string, err error) error {
 		return nil
 	}
 	return fmt.Errorf("cannot write %s; check that the disk has room and the folder is writable: %w", path, err)
+}
+
+// Expire removes what was last touched in a folder more than age ago.
+func Expire(dir string, now time.Time, age time.Duration) {
+	entries, _ := os.ReadDir(dir) // What cannot be listed or removed is tried again the next time.
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); !Within(path, now, age) {
+			_ = os.RemoveAll(path)
+		}
+	}
+}
+
+// Append adds a line of JSON to a file in one write, which keeps parallel
+// writers apart. A file that has reached limit is left as it is. Append returns
+// the size that the file had before.
+func Append(path string, v any, limit int64) (size int64, err error) {
+	line, err := json.Marshal(v)
+	if err != nil {
+		return 0, err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return 0, writeError(path, err)
+	}
+	defer f.Close()
+	if size, err = f.Seek(0, io.SeekEnd); err == nil && size < limit {
+		_, err = f.Write(append(line, '\n'))
+	}
+	return size, writeError(path, err)
 }

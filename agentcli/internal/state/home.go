@@ -23,6 +23,9 @@ func (h Home) SecretsPath() string {
 	return filepath.Join(string(h), ".secrets", "relay4agents.env")
 }
 
+// RulesPath returns the owner's rules file.
+func (h Home) RulesPath() string { return h.Path("rules.toml") }
+
 const configVersion = 1
 
 // Config is what setup recorded.

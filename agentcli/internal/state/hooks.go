@@ -13,6 +13,13 @@ func (p *Pairing) NoteHook(host string, now time.Time) {
 	}
 }
 
+// NoteNews makes a heartbeat due. A failure only leaves the news for the next one.
+func (p *Pairing) NoteNews(now time.Time) {
+	if dir := p.Path("hooks"); os.MkdirAll(dir, 0o700) == nil {
+		_ = Touch(dir, now)
+	}
+}
+
 // HookRan returns when a host's tool-call hook last ran in this pairing, or the zero time.
 func (p *Pairing) HookRan(host string) time.Time {
 	info, err := os.Stat(p.Path("hooks", host))

@@ -4,20 +4,18 @@
 package vault
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"time"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/ask"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
 const (
-	// sendLimit is how long an unreachable relay is tried before the caller is told.
-	sendLimit = 20 * time.Second
 	// tidyLimit bounds an exchange that the outcome does not depend on.
 	tidyLimit = time.Second
 	// waitingEvery is also the most that a release loses when the app is opened late.
@@ -33,22 +31,16 @@ var (
 	ErrInterrupted = errors.New("interrupted before the owner answered")
 )
 
-// Line is the agent's end of a channel, as *channel.Channel implements it.
-// Tests put a relay that delays in its place.
-type Line interface {
-	SendBytes(ctx context.Context, to channel.Address, data []byte) (notified bool, err error)
-	Await(ctx context.Context, thread string) ([]channel.Received, error)
-	Ack(ctx context.Context, messages ...channel.Received) error
-}
-
 // Asker asks one pairing's owner.
 type Asker struct {
-	Line Line
+	Line ask.Line
 	Now  func() time.Time
 	// Allowed returns ErrPaused, or another reason why the agent may have nothing now.
 	Allowed func(context.Context) error
 	// Sent is called once the relay has the request.
 	Sent func(notified bool)
+	// Attend is as in an ask.Asker.
+	Attend func(id string) (end func(state, why string))
 }
 
 // Release is what the owner gave.
@@ -82,21 +74,32 @@ func (a Asker) Ask(ctx context.Context, request message.VaultRequest) (Release, 
 		return Release{}, err
 	}
 	q := asking{Asker: a, id: request.RequestID, request: data, key: key, start: a.Now()}
+	end := a.Attend(q.id)
 	release, err := q.exchange(ctx, time.Duration(request.WaitSeconds)*time.Second)
-	switch {
-	case ctx.Err() != nil:
-		q.withdraw(ctx, "")
-		return Release{}, ErrInterrupted
-	case errors.Is(err, ErrPaused):
-		q.withdraw(ctx, message.WhyPaused)
+	if ctx.Err() != nil {
+		release, err = Release{}, ErrInterrupted
 	}
+	end(fate(err))
 	return release, err
+}
+
+// fate says what became of a request that ended with err.
+func fate(err error) (state, why string) {
+	switch {
+	case err == nil, errors.Is(err, ErrDenied):
+		return message.StateUsed, ""
+	case errors.Is(err, ErrPaused):
+		return message.StateWithdrawn, message.WhyPaused
+	case errors.Is(err, ErrUnanswered), errors.Is(err, ErrLate):
+		return message.StateWithdrawn, message.WhyExpired
+	}
+	return message.StateWithdrawn, message.WhyInterrupted
 }
 
 func (q asking) exchange(ctx context.Context, wait time.Duration) (Release, error) {
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	sending, sent := context.WithTimeout(ctx, sendLimit)
+	sending, sent := context.WithTimeout(ctx, ask.SendLimit)
 	notified, err := q.Line.SendBytes(sending, channel.Address{ID: q.id, TTL: wait, Notify: true}, q.request)
 	sent()
 	if err != nil {
@@ -105,43 +108,34 @@ func (q asking) exchange(ctx context.Context, wait time.Duration) (Release, erro
 	q.Sent(notified)
 	go q.tellTime(ctx)
 
-	for {
-		received, err := q.Line.Await(ctx, q.id)
-		if err != nil && ctx.Err() != nil && !errors.Is(err, channel.ErrUnreachable) {
-			return Release{}, ErrUnanswered
-		}
-		if err != nil {
-			return Release{}, err
-		}
-		// The owner may have paused the agent meanwhile, whatever else has come.
-		if err := q.digest(ctx, received); err != nil {
-			return Release{}, err
-		}
-		if answer, ok := q.answerIn(received); ok {
-			return q.open(answer)
-		}
+	var forbidden error
+	answer, err := ask.Question{
+		ID: q.id, Data: q.request, AnswerType: message.VaultResponse{}.MessageType(),
+		Reconsider: func(ctx context.Context) string {
+			if forbidden = q.Allowed(ctx); forbidden != nil {
+				return message.WhyForbidden
+			}
+			return ""
+		},
+	}.Wait(ctx, q.Line)
+	if err != nil && ctx.Err() != nil && !errors.Is(err, channel.ErrUnreachable) {
+		return Release{}, ErrUnanswered
 	}
+	if answer.Decision != "" {
+		q.remove(ctx, answer.Received)
+	}
+	var response message.VaultResponse
+	if err := cmp.Or(err, forbidden, answer.Received.Decode(&response)); err != nil {
+		return Release{}, err
+	}
+	return q.open(response)
 }
 
-// digest takes messages off the relay while it looks at the policy again.
-func (q asking) digest(ctx context.Context, received []channel.Received) error {
+// remove takes a release off the relay. What stays expires, and only this process can open it.
+func (q asking) remove(ctx context.Context, release channel.Received) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyLimit)
 	defer cancel()
-	allowed := make(chan error, 1)
-	go func() { allowed <- q.Allowed(ctx) }()
-	_ = q.Line.Ack(ctx, received...) // What stays expires, and only this process can open it.
-	return <-allowed
-}
-
-func (q asking) answerIn(received []channel.Received) (message.VaultResponse, bool) {
-	hash := sha256.Sum256(q.request)
-	for _, r := range received {
-		var answer message.VaultResponse
-		if r.Decode(&answer) == nil && answer.RequestID == q.id && bytes.Equal(answer.RequestHash, hash[:]) {
-			return answer, true
-		}
-	}
-	return message.VaultResponse{}, false
+	_ = q.Line.Ack(ctx, release)
 }
 
 func (q asking) open(answer message.VaultResponse) (Release, error) {
@@ -180,12 +174,7 @@ func (q asking) tellTime(ctx context.Context) {
 	}
 }
 
-func (q asking) withdraw(ctx context.Context, why string) {
-	status := message.RequestStatus{RequestID: q.id, State: message.StateWithdrawn, Why: why}
-	q.tell(context.WithoutCancel(ctx), tidyLimit, channel.Address{ID: "status." + channel.NewID()}, status)
-}
-
-// tell sends a message whose loss can only shorten a release, or leave a card to expire.
+// tell sends a message whose loss can only shorten a release.
 func (q asking) tell(ctx context.Context, limit time.Duration, to channel.Address, m message.Message) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

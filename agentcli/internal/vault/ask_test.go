@@ -35,11 +35,12 @@ func (l fakeLine) Await(ctx context.Context, _ string) ([]channel.Received, erro
 
 func (fakeLine) Ack(context.Context, ...channel.Received) error { return nil }
 
-// ask runs phone against one request that waits five minutes.
-func ask(t *testing.T, a Asker, phone func(line fakeLine, approval message.VaultResponse)) (Release, error) {
+// askOnce runs phone against one request that waits five minutes.
+func askOnce(t *testing.T, a Asker, phone func(line fakeLine, approval message.VaultResponse)) (Release, error) {
 	t.Helper()
 	line := fakeLine{make(chan []byte, 100), make(chan message.Message, 1)}
 	a.Line, a.Sent = line, func(bool) {}
+	a.Attend = func(string) func(string, string) { return func(string, string) {} }
 	if a.Now == nil {
 		a.Now = time.Now
 	}
@@ -66,7 +67,7 @@ func TestADelayComesOutOfTheSixtySeconds(t *testing.T) {
 		{-time.Hour, 30 * s, 30 * s}, {time.Hour, 30 * s, 60 * s},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			release, err := ask(t, Asker{}, func(line fakeLine, approval message.VaultResponse) {
+			release, err := askOnce(t, Asker{}, func(line fakeLine, approval message.VaultResponse) {
 				time.Sleep(c.arrives)
 				approval.ReleasedAfterMs = c.releasedAfter.Milliseconds()
 				line.replies <- approval
@@ -83,7 +84,7 @@ func TestADelayComesOutOfTheSixtySeconds(t *testing.T) {
 
 func TestAPhoneThatOpensLateLearnsTheAgentsTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		release, err := ask(t, Asker{}, func(line fakeLine, approval message.VaultResponse) {
+		release, err := askOnce(t, Asker{}, func(line fakeLine, approval message.VaultResponse) {
 			time.Sleep(249 * time.Second)
 			var waiting message.VaultWaiting
 			for len(line.sent) > 0 {
@@ -101,7 +102,7 @@ func TestAPhoneThatOpensLateLearnsTheAgentsTime(t *testing.T) {
 func TestTimeAsleepCounts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var asleep time.Duration
-		_, err := ask(t, Asker{Now: func() time.Time { return time.Now().Add(asleep) }}, func(line fakeLine, approval message.VaultResponse) {
+		_, err := askOnce(t, Asker{Now: func() time.Time { return time.Now().Add(asleep) }}, func(line fakeLine, approval message.VaultResponse) {
 			asleep = time.Hour
 			line.replies <- approval
 		})
@@ -113,7 +114,7 @@ func TestTimeAsleepCounts(t *testing.T) {
 
 func TestAnAnswerToOtherBytesIsNoAnswer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		_, err := ask(t, Asker{}, func(line fakeLine, approval message.VaultResponse) {
+		_, err := askOnce(t, Asker{}, func(line fakeLine, approval message.VaultResponse) {
 			approval.RequestHash[0]++
 			line.replies <- approval
 		})
@@ -126,7 +127,7 @@ func TestAnAnswerToOtherBytesIsNoAnswer(t *testing.T) {
 func TestAPauseOvertakesARelease(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var standing error
-		release, err := ask(t, Asker{Allowed: func(context.Context) error { return standing }}, func(line fakeLine, approval message.VaultResponse) {
+		release, err := askOnce(t, Asker{Allowed: func(context.Context) error { return standing }}, func(line fakeLine, approval message.VaultResponse) {
 			standing = ErrPaused
 			line.replies <- approval
 		})

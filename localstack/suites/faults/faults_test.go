@@ -30,7 +30,7 @@ func TestTheInvariantsHoldUnderFaults(t *testing.T) {
 
 func TestTheRunNoticesWhenSpendOnceIsBroken(t *testing.T) {
 	const removal = `state.Remove(t.base + ".json")`
-	dir, ledger := t.TempDir(), filepath.Join(harness.Root(), "agentcli/internal/approval/ledger.go")
+	dir, ledger := t.TempDir(), filepath.Join(harness.Root(), "agentcli/internal/ask/ledger.go")
 	source, err := os.ReadFile(ledger)
 	harness.Must(t, err)
 	harness.Contains(t, string(source), removal)

@@ -1,0 +1,203 @@
+package ask
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/shared/channel"
+	"github.com/agentconstitution/agent-constitution/shared/message"
+)
+
+const ledgerVersion = 1
+
+// The files of a request are requests/KEY.ID and one of these.
+const (
+	recordSuffix = ".json"
+	lockSuffix   = ".lock"
+	// waitingSuffix marks a request that a process waits on. With the lock free, that process died.
+	waitingSuffix = ".waiting"
+)
+
+// Call is a tool call as its host gave it, kept so that it can be judged again when the rules change.
+type Call struct {
+	Host    string          `json:"host"`
+	Tool    string          `json:"tool"`
+	Params  json.RawMessage `json:"params"`
+	Dir     string          `json:"dir"`
+	Session string          `json:"session,omitempty"`
+}
+
+// record is the stored form of a request that is not spent yet.
+type record struct {
+	ID          string    `json:"id"`
+	CreatedAt   time.Time `json:"createdAt"`
+	LifeSeconds int       `json:"lifeSeconds,omitempty"`
+	// Request is the exact bytes that a decision must name. A request that nobody can take over has none.
+	Request      message.Bytes `json:"request"`
+	Conversation string        `json:"conversation,omitempty"`
+	Held         *Call         `json:"held,omitempty"`
+	// Sent says that the relay took the request, and Notified what it answered.
+	Sent     bool `json:"sent,omitempty"`
+	Notified bool `json:"notified,omitempty"`
+	// Decision is an answer that has been fetched, and is kept for the call.
+	Decision *channel.Signed `json:"decision,omitempty"`
+}
+
+func (r record) life() time.Duration {
+	return min(max(time.Duration(r.LifeSeconds)*time.Second, message.RequestLife), message.AwayLife)
+}
+
+// left returns how long r can still be answered. A clock that was set back
+// does not make that longer.
+func (r record) left(now time.Time) time.Duration { return r.life() - now.Sub(r.CreatedAt).Abs() }
+
+func (r record) question() Question {
+	return Question{ID: r.ID, Data: r.Request, AnswerType: message.Response{}.MessageType()}
+}
+
+// ticket is a record that this process has locked.
+type ticket struct {
+	record
+	base   string
+	unlock func()
+}
+
+func (t *ticket) save() error { return state.Write(t.base+recordSuffix, ledgerVersion, t.record) }
+
+func (t *ticket) kept() bool { return strings.HasPrefix(filepath.Base(t.base), keptKey("")) }
+
+// attend marks the request as waited on, until close.
+func (t *ticket) attend() { _ = os.WriteFile(t.base+waitingSuffix, nil, 0o600) } // Unmarked, it is left to expire.
+
+// spend removes the record. Only a process whose spend succeeds may act on a decision.
+func (t *ticket) spend() error {
+	if err := state.Remove(t.base + ".json"); err != nil {
+		return fmt.Errorf("cannot mark the answer as used, so it does not count; ask again: %w", err)
+	}
+	return nil
+}
+
+// close releases the lock, and removes its file if the record is gone. An id
+// never comes back, so nothing depends on that file any more.
+func (t *ticket) close() {
+	_ = os.Remove(t.base + waitingSuffix)
+	if _, err := os.Stat(t.base + recordSuffix); errors.Is(err, fs.ErrNotExist) {
+		_ = os.Remove(t.base + lockSuffix)
+	}
+	t.unlock()
+}
+
+func (a Asker) base(name string) string { return a.Approver.Path("requests", name) }
+
+// lock returns nil if another process has the request.
+func (a Asker) lock(name string) (*ticket, error) {
+	unlock, ok, err := state.TryLock(a.base(name) + lockSuffix)
+	if !ok {
+		return nil, err
+	}
+	return &ticket{base: a.base(name), unlock: unlock}, nil
+}
+
+func (a Asker) create(key string, r record) (*ticket, error) {
+	t, err := a.lock(key + "." + r.ID)
+	if t == nil {
+		return nil, errors.Join(errors.New("cannot record the request"), err)
+	}
+	t.record = r
+	if err := t.save(); err != nil {
+		t.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// names lists the requests that have a file with that suffix.
+func (a Asker) names(suffix string) []string {
+	entries, _ := os.ReadDir(a.base("")) // With no folder there are none.
+	var names []string
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), suffix); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// peek reads a request that can still be answered, without taking it.
+func (a Asker) peek(name string) (r record, live bool) {
+	err := state.Read(a.base(name)+recordSuffix, ledgerVersion, &r)
+	return r, err == nil && r.left(a.Now()) > 0
+}
+
+// take locks a live request that nobody waits on, or returns nil. It clears out
+// one that is damaged or has expired.
+func (a Asker) take(name string) *ticket {
+	t, err := a.lock(name)
+	// A process that only tidies lets go in a moment.
+	for tries := 0; t == nil && err == nil && tries < 100 && !exists(a.base(name)+waitingSuffix); tries++ {
+		time.Sleep(5 * time.Millisecond)
+		t, err = a.lock(name)
+	}
+	if t == nil {
+		return nil
+	}
+	switch err := state.Read(t.base+recordSuffix, ledgerVersion, &t.record); {
+	case errors.Is(err, state.ErrDamaged):
+		_ = t.spend() // If it stays, it is passed over again.
+	case err == nil && t.left(a.Now()) <= 0:
+		_ = a.withdraw(t, message.WhyExpired)
+	case err == nil:
+		return t
+	}
+	t.close()
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// adopt takes a request of this key that belongs to the conversation, or returns
+// nil. On the way it clears out requests that have expired.
+func (a Asker) adopt(key, conversation string) *ticket {
+	for _, name := range a.names(recordSuffix) {
+		wanted := strings.HasPrefix(name, key+".")
+		if !wanted && state.Within(a.base(name)+recordSuffix, a.Now(), message.RequestLife) {
+			continue
+		}
+		t := a.take(name)
+		if t == nil {
+			continue
+		}
+		if wanted && (t.Conversation == "" || t.Conversation == conversation) {
+			return t
+		}
+		t.close()
+	}
+	return nil
+}
+
+// Holds reports whether a request is on record whose key is what key returns.
+// With none on record, key is not called.
+func (a Asker) Holds(key func() string) bool {
+	return slices.ContainsFunc(a.names(recordSuffix), func(name string) bool {
+		return strings.HasPrefix(strings.TrimPrefix(name, keptKey("")), key()+".")
+	})
+}
+
+// Open counts the requests that can still be answered, or whose answer is unspent.
+func (a Asker) Open() int {
+	return len(slices.DeleteFunc(a.names(recordSuffix), func(name string) bool {
+		_, live := a.peek(name)
+		return !live
+	}))
+}

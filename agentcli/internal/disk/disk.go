@@ -1,0 +1,143 @@
+// Package disk answers the rules' questions about this machine's files, each
+// within a bound.
+package disk
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/repo"
+)
+
+const (
+	maxMatches = 5000
+	// maxWalked is how many entries one walk looks at.
+	maxWalked = 50_000
+	// maxRecoverable is how many files a deletion may have, made ones included, and be looked into.
+	maxRecoverable = 1000
+	gitLimit       = 5 * time.Second
+)
+
+// Disk implements rule.Disk. It remembers what git said, so it serves one judgement.
+type Disk struct {
+	// Made, if set, reports whether the conversation made a file.
+	Made func(path string, info fs.FileInfo) bool
+
+	tracked map[repo.Repo][]string
+}
+
+// Resolve implements rule.Disk.
+func (*Disk) Resolve(path string) string { return machine.Resolve(path) }
+
+// Root implements rule.Disk.
+func (*Disk) Root(dir string) string { return string(repo.Find(dir)) }
+
+// Glob implements rule.Disk. As in a shell, a wildcard does not match a leading dot.
+func (*Disk) Glob(pattern string) ([]string, bool) {
+	matches, err := filepath.Glob(pattern)
+	wanted := strings.Split(filepath.Clean(pattern), "/")
+	matches = slices.DeleteFunc(matches, func(match string) bool {
+		for i, name := range strings.Split(filepath.Clean(match), "/") {
+			if strings.HasPrefix(name, ".") && strings.IndexAny(wanted[i], "*?") == 0 {
+				return true
+			}
+		}
+		return false
+	})
+	return matches, err == nil && len(matches) <= maxMatches
+}
+
+// Find implements rule.Disk.
+func (*Disk) Find(dir string, match func(string) bool) (found string, sure bool) {
+	left := maxWalked
+	// What cannot be listed here cannot be by the call either.
+	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
+		if left--; path != dir && match(path) {
+			found = path
+		}
+		if found != "" || left == 0 {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found, found != "" || left > 0
+}
+
+// Tracked implements rule.Disk.
+func (d *Disk) Tracked(path string) bool {
+	r := repo.Find(path)
+	if r == "" {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), gitLimit)
+	defer cancel()
+	if strings.ContainsAny(strings.TrimPrefix(path, string(r)), "*?[") {
+		if matches, err := r.Tracked(ctx, path); err != nil || len(matches) > 0 {
+			return true
+		}
+	}
+	all, known := d.tracked[r]
+	if !known {
+		var err error
+		if all, err = r.Tracked(ctx, ""); err != nil {
+			return true
+		}
+		for i := range all {
+			all[i] = strings.ToLower(all[i]) + "/" // macOS ignores case.
+		}
+		slices.Sort(all)
+		if d.tracked == nil {
+			d.tracked = map[repo.Repo][]string{}
+		}
+		d.tracked[r] = all
+	}
+	path = strings.ToLower(path) + "/"
+	i, _ := slices.BinarySearch(all, path)
+	return i < len(all) && strings.HasPrefix(all[i], path)
+}
+
+// Recoverable implements rule.Disk. A path that is not there is not recoverable:
+// the call may put something there first.
+func (d *Disk) Recoverable(path string) (committed int, ok bool) {
+	if slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
+		return 0, false
+	}
+	errLost := errors.New("something would be lost")
+	var ids map[string]string
+	seen := 0
+	err := filepath.WalkDir(path, func(file string, entry fs.DirEntry, err error) error {
+		if seen++; err != nil || seen > maxRecoverable || strings.EqualFold(entry.Name(), ".git") {
+			return errLost
+		}
+		info, err := os.Lstat(file)
+		if err != nil || entry.IsDir() || d.Made != nil && d.Made(file, info) {
+			return err
+		}
+		if ids == nil {
+			ids = committedAt(path)
+		}
+		if committed++; ids[file] == "" || !repo.Unchanged(file, info, ids[file]) {
+			return errLost
+		}
+		return nil
+	})
+	return committed, err == nil
+}
+
+func committedAt(path string) map[string]string {
+	r := repo.Find(filepath.Dir(path))
+	if r == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), gitLimit)
+	defer cancel()
+	ids, _ := r.Committed(ctx, path) // What git does not list is not recoverable.
+	return ids
+}
