@@ -64,7 +64,7 @@ func (p *Place) remember() {
 		p.Conversation = nil
 		return
 	}
-	remotes := func() []string { return p.g.git(p.Start).Remotes }
+	remotes := func() []string { return nil }
 	_ = p.Conversation.Begin(p.Start, remotes, p.g.Now())
 	for _, file := range p.finder.Files {
 		if file.Err != nil {

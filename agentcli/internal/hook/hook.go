@@ -136,6 +136,9 @@ func (t turn) toolCall(ctx context.Context, hold gate.Hold) host.Reply {
 		}
 		defer t.heartbeatIfDue()
 	}
+	if err := t.fills().Guard(c.Call.Report, t.event.Params, t.Now()); err != nil {
+		return host.Reply{Reason: "Nothing was written: " + err.Error() + "."}
+	}
 	reply := c.Decide(ctx, hold)
 	if reply.Decision == host.Deny || t.Pairing == nil {
 		return reply
