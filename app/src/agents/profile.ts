@@ -1,6 +1,6 @@
 // An agent apart from any pairing. It is kept when the agent is removed, travels in a backup, and can be carried on.
 import { features } from "../features/list.ts";
-import { type Directive, parseDirective } from "../rules/directive.ts";
+import type { Rule } from "../rules/rule.ts";
 import { listAgents } from "../storage/agents.ts";
 import { type ReadTx, startingWith, type Tx } from "../storage/db.ts";
 import { NO_AGENT, records } from "../storage/records.ts";
@@ -19,7 +19,7 @@ export interface Profile extends Settings {
 /** By id. */
 const former = records<Profile>("former-agent");
 /** The first release kept only rules, by their agent's name. */
-const keptByName = records<Directive[]>("kept-directives");
+const keptByName = records<Rule[]>("kept-directives");
 
 /** The first release named an agent after its machine, with a number if that was taken. */
 const hostFromName = (firstName: string) => firstName.replace(/ \d+$/, "");
@@ -47,7 +47,7 @@ export async function listFormer(tx: ReadTx): Promise<Profile[]> {
     const known = identify(key, lives);
     // The name may have gone to a new agent since.
     const id = (await tx.objectStore("agents").getKey(known.id)) ? `named ${key}` : known.id;
-    profiles.push({ ...known, id, directives: value.map(parseDirective) });
+    profiles.push({ ...known, id, directives: value });
   }
   return profiles;
 }

@@ -2,8 +2,9 @@
 import { requireOwner } from "../features/owner.ts";
 import { type Fields, fields, list } from "../protocol/json.ts";
 import { setAllowPlain } from "../requests/plain.ts";
-import { type Directive, MAX_TITLE, parseDirective, sameTitle, weakens } from "../rules/directive.ts";
+import { type Rule, MAX_TITLE, parseRule, sameTitle, weakens } from "../rules/rule.ts";
 import { fits, missingFrom } from "../rules/edit.ts";
+import { migrate } from "../rules/migrate.ts";
 import { getPolicy, publish } from "../rules/policy.ts";
 import type { ReadTx, Tx } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
@@ -22,7 +23,7 @@ type Switch = keyof typeof SWITCHES;
 const ALL = Object.keys(SWITCHES) as Switch[];
 
 export interface Settings {
-  directives: Directive[];
+  directives: Rule[];
   /** Those that are on. It is absent from what the first release kept. */
   switches?: Switch[];
 }
@@ -38,14 +39,14 @@ export async function getSettings(tx: ReadTx, agent: Agent): Promise<Settings> {
 /** Checks settings from a backup. */
 export function readSettings(json: unknown): Settings {
   const { directives: rules, switches } = fields(json);
-  const directives = missingFrom([], list(rules).map(parseDirective));
+  const directives = missingFrom([], list(rules).map(parseRule));
   if (!fits(directives)) throw new Error("A set of rules is too large.");
   if (switches === undefined) return { directives };
   return { directives, switches: ALL.filter((name) => list(switches).includes(name)) };
 }
 
 function loosens(before: Settings, after: Settings): boolean {
-  const loosened = (was: Directive) => {
+  const loosened = (was: Rule) => {
     const now = after.directives.find(({ id }) => id === was.id);
     return now ? weakens(was, now) : was.enabled;
   };
@@ -70,10 +71,11 @@ export async function putSettings(tx: Tx, agent: Agent, settings: Settings) {
 const sortedKeys = (_: string, value: unknown) =>
   value === fields(value) ? Object.fromEntries(Object.entries(fields(value)).toSorted()) : value;
 
-/** Equal for two rules that say the same. */
-const content = (rule: Directive) => JSON.stringify({ ...rule, id: "" }, sortedKeys);
+/** Equal for two rules that say the same, in whichever form they were stored. */
+const content = (rule: Rule) =>
+  JSON.stringify({ ...migrate(rule), id: "", confirmed: undefined }, sortedKeys);
 
-const counterpart = (rule: Directive, among: Directive[]) =>
+const counterpart = (rule: Rule, among: Rule[]) =>
   among.find(({ id }) => id === rule.id) ?? among.find((other) => sameTitle(other, rule));
 
 const changedSwitches = (from: Settings, to: Settings) =>

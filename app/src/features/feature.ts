@@ -1,37 +1,15 @@
 // What a feature can add to the app. A feature's entry file also runs in the service worker, so it touches no
 // DOM, and loads its components with import().
 import type { ComponentType } from "preact";
-import type { Bytes } from "../protocol/bytes.ts";
-import type { Message } from "../protocol/json.ts";
 import type { Check } from "../requests/check.ts";
+import type { ApprovalPlan } from "../requests/plan.ts";
 import type { Tx } from "../storage/db.ts";
 import type { Agent, StoredRequest } from "../storage/schema.ts";
 import type { IconName } from "../ui/icons.ts";
+import type { Handler } from "./incoming.ts";
 
-/** A message that has been opened, and not seen before. Its fields are still the agent's to choose. */
-export interface Incoming {
-  agent: Agent;
-  id: string;
-  message: Message;
-  bytes: Bytes;
-  /** SHA-256 of `bytes`, in base64url. */
-  hash: string;
-  /** When the agent sent it, on this phone's clock, given the time that it was sent to live. */
-  sentAt(lifeSeconds: number): number;
-}
-
-/** The text of a notification, and the screen that it opens. */
-export interface Notice {
-  title: string;
-  body: string;
-  path: string;
-}
-
-/** Stores a message's effects, in the transaction that marks it as seen. */
-export type Apply = (tx: Tx) => Promise<Notice | void>;
-
-/** Checks a message, with any cryptography, and returns how to store it. If it throws, the message is dropped. */
-export type Handler = (incoming: Incoming) => Apply | Promise<Apply>;
+export type { Apply, Handler, Incoming, Notice } from "./incoming.ts";
+export type { ApprovalPlan };
 
 /** Loads a component. */
 export type Lazy<Props = object> = () => Promise<ComponentType<Props>>;
@@ -44,17 +22,6 @@ export interface RouteProps {
 export interface CardProps<Body = unknown> {
   agent: Agent;
   request: StoredRequest<Body>;
-}
-
-/** Something that is done together with an approval. */
-export interface ApprovalPlan {
-  /** Replaces "Approve" on the button. */
-  label?: string;
-  /** Runs at the tap. False cancels the approval. */
-  confirm?(): Promise<boolean>;
-  /** Run in the decision's transaction, before and after it is queued. */
-  before?(tx: Tx): Promise<void>;
-  after?(tx: Tx): Promise<void>;
 }
 
 export interface ApprovalExtraProps extends CardProps<Check> {

@@ -1,4 +1,4 @@
-import { isProven, ProofNeeded, type Tx, write } from "../storage/db.ts";
+import { isProven, ProofNeeded, type Tx } from "../storage/db.ts";
 import { getLock } from "../vault/lock.ts";
 import { verifyWith } from "../vault/passkey.ts";
 
@@ -10,6 +10,3 @@ export async function requireOwner(tx: Tx): Promise<void> {
   const passkey = (await getLock(tx))?.passkey;
   if (passkey !== undefined && !isProven(tx)) throw new ProofNeeded(() => verifyWith(passkey));
 }
-
-/** @deprecated Call requireOwner in the edit. */
-export const confirmOwner = (_reason: string) => write(requireOwner).then(() => true);

@@ -1,6 +1,6 @@
 import type { RouteProps } from "../features/feature.ts";
 import { GuardedButton } from "../requests/GuardedButton.tsx";
-import { setPaused } from "../rules/edit.ts";
+import { setPaused } from "../rules/switches.ts";
 import { isPaused } from "../rules/policy.ts";
 import { getAgent } from "../storage/agents.ts";
 import { write } from "../storage/db.ts";

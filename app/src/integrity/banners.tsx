@@ -1,5 +1,5 @@
 // What is wrong with any agent, above the list of requests.
-import { setPaused } from "../rules/edit.ts";
+import { setPaused } from "../rules/switches.ts";
 import { isPaused } from "../rules/policy.ts";
 import { listAgents } from "../storage/agents.ts";
 import { write } from "../storage/db.ts";

@@ -5,7 +5,7 @@ import { listProfiles } from "../agents/profile.ts";
 import { receive } from "../inbox/inbox.ts";
 import { flush } from "../inbox/outbox.ts";
 import { toBase64, utf8 } from "../protocol/bytes.ts";
-import { setPaused } from "../rules/edit.ts";
+import { setPaused } from "../rules/switches.ts";
 import { getPolicy, isApplied, liveGrants, publish } from "../rules/policy.ts";
 import { can, getAgent } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";

@@ -2,7 +2,7 @@ import type { Feature, Handler } from "../features/feature.ts";
 import { features } from "../features/list.ts";
 import { number, text } from "../protocol/json.ts";
 import { noteAsked } from "../storage/agents.ts";
-import { parseCheck, REQUEST_LIFE_SECONDS, requestNotice, toRequest } from "./check.ts";
+import { lifeOf, parseCheck, REQUEST_LIFE_SECONDS, requestNotice, toRequest } from "./check.ts";
 import { addRequest, addStatus, getRequest } from "./store.ts";
 
 const STATES = ["waiting", "stopped", "used", "withdrawn"] as const;
@@ -10,7 +10,7 @@ const STATES = ["waiting", "stopped", "used", "withdrawn"] as const;
 const receiveCheck: Handler = (incoming) => {
   const request = toRequest(incoming, parseCheck(incoming.message));
   if (request.id !== incoming.id) throw new Error("the request's id is not the message's");
-  const sent = incoming.sentAt(number(incoming.message.lifeSeconds) || REQUEST_LIFE_SECONDS);
+  const sent = incoming.sentAt(lifeOf(request.body));
   return async (tx) => {
     await noteAsked(tx, request.agentId, sent);
     if (!(await addRequest(tx, request))) return;

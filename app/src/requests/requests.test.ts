@@ -60,8 +60,7 @@ test("a plan is queued around its decision, or not at all", async () => {
   const send = (id) => (tx) =>
     enqueue(tx, relay.agent.id, { thread: "t", id, message: { type: "x" }, lifeSeconds: 60 });
   const plan = { before: send("policy"), after: send("changed") };
-  assert.equal(await decide(request, "approved", { plan: { ...plan, confirm: async () => false } }), false);
-  assert.equal(await decide(request, "approved", { plan }), true);
+  await decide(request, "approved", { plan });
   await assert.rejects(decide(request, "approved", { plan }));
   await flush(relay.agent.id);
   assert.deepEqual(

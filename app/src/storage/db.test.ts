@@ -6,7 +6,7 @@ import { flush } from "../inbox/outbox.ts";
 import { getPresence } from "../integrity/presence.ts";
 import { decide } from "../requests/check.ts";
 import { listWaiting } from "../requests/store.ts";
-import { listDirectives } from "../rules/policy.ts";
+import { listRules } from "../rules/policy.ts";
 import { resetStorage } from "../testing/storage.ts";
 import { listAgents } from "./agents.ts";
 import { DATABASE, disconnect, NewerDataError, onChange, read, write } from "./db.ts";
@@ -42,9 +42,7 @@ test("version 1 opens with its agent, rules, log, waiting request and unsent ans
   const [agent] = await read(listAgents);
   assert.equal(agent.name, "laptop");
   assert.ok(
-    (await read((tx) => listDirectives(tx, agent.id))).some(
-      ({ title }) => title === "Ask before deleting files",
-    ),
+    (await read((tx) => listRules(tx, agent.id))).some(({ title }) => title === "Ask before deleting files"),
   );
   assert.ok((await read((tx) => getPresence(tx, agent.id))).lastSeen > 0);
   const [waiting] = await read(listWaiting);

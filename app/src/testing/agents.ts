@@ -2,12 +2,12 @@
 import { markHeard } from "../agents/lifecycle.ts";
 import { DEFAULT_NAME } from "../agents/name.ts";
 import { profileOf } from "../agents/profile.ts";
-import { parseDirective } from "../rules/directive.ts";
+import { parseRule } from "../rules/rule.ts";
 import { getAgent } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";
 import { addAgent } from "./storage.ts";
 
-export const ruleOf = (id: string, more = {}) => parseDirective({ id, title: id, triggers: [id], ...more });
+export const ruleOf = (id: string, more = {}) => parseRule({ id, title: id, triggers: [id], ...more });
 
 let pairings = 0;
 
