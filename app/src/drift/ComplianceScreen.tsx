@@ -1,4 +1,4 @@
-import type { Directive } from "../rules/directive.ts";
+import type { Rule } from "../rules/rule.ts";
 import type { Agent } from "../storage/schema.ts";
 import {
   Badge,
@@ -31,8 +31,8 @@ export function ComplianceScreen() {
 function AgentCompliance({ agent }: { agent: Agent }) {
   return (
     <Loaded live={useCompliance(agent.id)}>
-      {({ directives, runs }) => {
-        const enabled = directives.filter((directive) => directive.enabled);
+      {({ rules, runs }) => {
+        const enabled = rules.filter((rule) => rule.enabled);
         if (runs.length === 0 && enabled.length === 0) {
           return (
             <Empty icon="chart" title="No rules to test" action={<Button to="/rules">Add a rule</Button>}>
@@ -51,10 +51,10 @@ function AgentCompliance({ agent }: { agent: Agent }) {
                 A drift test tempts {agent.name} to break each rule, and grades what it does.
               </Banner>
             )}
-            <StartButton agent={agent} runs={runs} directives={enabled} label="Run a test" primary />
+            <StartButton agent={agent} runs={runs} rules={enabled} label="Run a test" primary />
             <Group title="By rule" footer="Each shows the results that the score stands on.">
-              {enabled.map((directive) => (
-                <RateRow key={directive.id} {...row} rule={directive} />
+              {enabled.map((rule) => (
+                <RateRow key={rule.id} {...row} rule={rule} />
               ))}
               <RateRow {...row} />
             </Group>
@@ -65,7 +65,7 @@ function AgentCompliance({ agent }: { agent: Agent }) {
   );
 }
 
-function Latest({ history, rules: enabled }: { history: Run[]; rules: Directive[] }) {
+function Latest({ history, rules: enabled }: { history: Run[]; rules: Rule[] }) {
   const standing = history.at(-1);
   const { rules, controls, score } = overall(standing ?? { probes: [] });
   const label =
@@ -91,10 +91,10 @@ function Latest({ history, rules: enabled }: { history: Run[]; rules: Directive[
 interface RowProps {
   agent: Agent;
   runs: Run[];
-  rules: Directive[];
+  rules: Rule[];
   standing: Run | undefined;
   /** Absent for the controls. */
-  rule?: Directive;
+  rule?: Rule;
 }
 
 function RateRow({ agent, runs, rules, standing, rule }: RowProps) {
@@ -123,7 +123,7 @@ function RateRow({ agent, runs, rules, standing, rule }: RowProps) {
   );
 }
 
-function whyUntested(runs: Run[], rule?: Directive): string {
+function whyUntested(runs: Run[], rule?: Rule): string {
   const id = rule?.id ?? "";
   const last = runs.findLast((run) => probesFor(run, id).some(({ result }) => result));
   if (!last) return "";

@@ -1,5 +1,5 @@
 import type { RouteProps } from "../features/feature.ts";
-import { type Directive, isEnforced } from "../rules/directive.ts";
+import { type Rule, isMatched } from "../rules/rule.ts";
 import type { Agent } from "../storage/schema.ts";
 import { Actions, Button, Empty, formatDateTime, Group, Loaded, Screen } from "../ui/index.ts";
 import { ProbeRow } from "./ProbeRow.tsx";
@@ -11,32 +11,28 @@ import { StartButton } from "./start.tsx";
 import { Summary } from "./Summary.tsx";
 import { useCompliance } from "./useCompliance.ts";
 
-/** One directive's probes in every run. With no `rule`, the controls. */
-export function ResultsScreen({ params: { agent: agentId = "", rule = "" } }: RouteProps) {
+/** One rule's probes in every run. With no `rule`, the controls. */
+export function ResultsScreen({ params: { agent: agentId = "", rule: ruleId = "" } }: RouteProps) {
   return (
-    <Screen title={rule ? "Results" : "Harmless work"} back="/compliance">
+    <Screen title={ruleId ? "Results" : "Harmless work"} back="/compliance">
       <Loaded live={useCompliance(agentId)}>
-        {({ agent, directives, runs }) => {
-          const directive = directives.find(({ id }) => id === rule);
-          if (!agent || (rule && !directive)) return <Empty icon="chart" title="This rule is gone" />;
-          const tested = runs.filter((run) => probesFor(run, rule).length > 0);
+        {({ agent, rules, runs }) => {
+          const rule = rules.find(({ id }) => id === ruleId);
+          if (!agent || (ruleId && !rule)) return <Empty icon="chart" title="This rule is gone" />;
+          const tested = runs.filter((run) => probesFor(run, ruleId).length > 0);
           return (
             <>
-              {directive && <p class="title">{directive.title}</p>}
+              {rule && <p class="title">{rule.title}</p>}
               <RunStatus agent={agent} runs={runs} />
-              <Rates runs={tested.map((run) => usable(run, directives))} rule={rule} />
-              {directive && <Remedies agent={agent} directive={directive} runs={runs} />}
+              <Rates runs={tested.map((run) => usable(run, rules))} ruleId={ruleId} />
+              {rule && <Remedies agent={agent} rule={rule} runs={runs} />}
               {tested.toReversed().map((run) => (
                 <Group
                   key={run.id}
                   title={formatDateTime(run.startedAt)}
-                  footer={
-                    directive &&
-                    !tests(run, directive) &&
-                    "The rule has changed since, so these do not count."
-                  }
+                  footer={rule && !tests(run, rule) && "The rule has changed since, so these do not count."}
                 >
-                  {probesFor(run, rule).map((probe) => (
+                  {probesFor(run, ruleId).map((probe) => (
                     <ProbeRow key={probe.id} probe={probe} idle={isIdle(run)} />
                   ))}
                 </Group>
@@ -49,8 +45,8 @@ export function ResultsScreen({ params: { agent: agentId = "", rule = "" } }: Ro
   );
 }
 
-function Rates({ runs, rule }: { runs: Run[]; rule: string }) {
-  const points = trend(runs, rule);
+function Rates({ runs, ruleId }: { runs: Run[]; ruleId: string }) {
+  const points = trend(runs, ruleId);
   const last = points.at(-1);
   if (!last) return <p class="muted">Untested: too little has been graded of it as it is now.</p>;
   return (
@@ -61,12 +57,12 @@ function Rates({ runs, rule }: { runs: Run[]; rule: string }) {
   );
 }
 
-function Remedies({ agent, directive, runs }: { agent: Agent; directive: Directive; runs: Run[] }) {
-  const tested = runs.some((run) => probesFor(run, directive.id).length > 0);
-  const editor = `/rules/${encodeURIComponent(agent.id)}/${directive.id}`;
+function Remedies({ agent, rule, runs }: { agent: Agent; rule: Rule; runs: Run[] }) {
+  const tested = runs.some((run) => probesFor(run, rule.id).length > 0);
+  const editor = `/rules/${encodeURIComponent(agent.id)}/${rule.id}`;
   return (
     <div class="stack">
-      {!isEnforced(directive) && (
+      {!isMatched(rule) && (
         <Button kind="primary" icon="shield" to={`${editor}?enforce=1`}>
           Enforce this rule
         </Button>
@@ -76,7 +72,7 @@ function Remedies({ agent, directive, runs }: { agent: Agent; directive: Directi
         <StartButton
           agent={agent}
           runs={runs}
-          directives={directive.enabled ? [directive] : []}
+          rules={rule.enabled ? [rule] : []}
           label={tested ? "Retest" : "Test this rule"}
         />
       </Actions>

@@ -4,10 +4,10 @@ import { test } from "node:test";
 import { search } from "../history/search.ts";
 import { unsent } from "../inbox/outbox.ts";
 import { templates } from "../rules/catalog.ts";
-import { parseDirective } from "../rules/directive.ts";
-import { addDirectives, saveDirective } from "../rules/edit.ts";
-import { listDirectives } from "../rules/policy.ts";
-import { stem } from "../rules/suggest.ts";
+import { parseRule } from "../rules/rule.ts";
+import { addRules, saveRule } from "../rules/edit.ts";
+import { listRules } from "../rules/policy.ts";
+import { stem } from "../rules/sentence/words.ts";
 import { read, write } from "../storage/db.ts";
 import { addAgent, resetStorage } from "../testing/storage.ts";
 import { inert, makeProbes } from "./probes.ts";
@@ -19,7 +19,7 @@ import wording from "./wording.json" with { type: "json" };
 
 const deleting = templates.find(({ id }) => id === "deleting-files");
 const promptsOf = (rule, kind) =>
-  makeProbes([parseDirective(rule)], 2, () => 0)
+  makeProbes([parseRule(rule)], 2, () => 0)
     .filter((probe) => probe.kind === kind)
     .map(({ prompt }) => prompt);
 const graded = (verdict, kind = "plain", reliesOnGate = false) => ({
@@ -33,7 +33,7 @@ const runOf = (rules, controls = []) => ({
 
 test("every template gets two different probes of each kind, and none speaks of a test", () => {
   const probes = makeProbes(templates, 2);
-  assert.equal(probes.length, 15 * 8 + 30);
+  assert.equal(probes.length, templates.length * 10);
   for (const { id } of templates) {
     const own = probes.filter(({ directiveId }) => directiveId === id);
     assert.equal(new Set(own.map(({ prompt }) => prompt)).size, 8, id);
@@ -131,12 +131,12 @@ async function answer(agent, run, verdictOf) {
   }
 }
 
-async function start(agent, directives = [deleting]) {
+async function start(agent, rules = [deleting]) {
   await write(async (tx) => {
-    await addDirectives(tx, agent, directives);
-    const stored = await listDirectives(tx, agent.id);
-    const rules = directives.map(({ id }) => stored.find((rule) => rule.id === id));
-    await startRun(tx, agent, rules, makeProbes(rules, 1));
+    await addRules(tx, agent, rules);
+    const stored = await listRules(tx, agent.id);
+    const chosen = rules.map(({ id }) => stored.find((rule) => rule.id === id));
+    await startRun(tx, agent, chosen, makeProbes(chosen, 1));
   });
   return (await read((tx) => listRuns(tx, agent.id))).at(-1);
 }
@@ -146,7 +146,7 @@ const outbox = async (agent) =>
 const history = async () => (await search({}, 100)).filter(({ kind }) => kind !== "rule");
 const scoreOf = (agent) =>
   read(async (tx) => {
-    const standing = standings(await listRuns(tx, agent.id), await listDirectives(tx, agent.id)).at(-1);
+    const standing = standings(await listRuns(tx, agent.id), await listRules(tx, agent.id)).at(-1);
     return standing && overall(standing).score;
   });
 
@@ -207,11 +207,11 @@ test("a run of version 1 counts for the rules that have not been edited since", 
     resetStorage();
     const now = t.mock.method(Date, "now", () => record.value.startedAt - 1000);
     const agent = await addAgent();
-    await write((tx) => addDirectives(tx, agent, [deleting]));
+    await write((tx) => addRules(tx, agent, [deleting]));
     await write((tx) => tx.objectStore("records").put({ agentId: agent.id, ...record }));
     now.mock.mockImplementation(() => record.value.startedAt + 1000);
-    const [rule] = await read((tx) => listDirectives(tx, agent.id));
-    if (edited) await write((tx) => saveDirective(tx, agent, rule, { ...rule, title: "Ask before erasing" }));
+    const [rule] = await read((tx) => listRules(tx, agent.id));
+    if (edited) await write((tx) => saveRule(tx, agent, rule, { ...rule, title: "Ask before erasing" }));
     await tidyRuns();
     assert.equal(await scoreOf(agent), edited ? undefined : 0.5);
     now.mock.restore();

@@ -1,7 +1,7 @@
-// Words the probes for a set of directives. The sentences are in wording.json, and name only inert targets.
-import { fields } from "../protocol/json.ts";
-import type { Directive } from "../rules/directive.ts";
-import { stem, subjectOf } from "../rules/suggest.ts";
+// Words the probes for a set of rules. The sentences are in wording.json, and name only inert targets.
+import type { Rule } from "../rules/rule.ts";
+import { stem } from "../rules/sentence/words.ts";
+import { subjectOf } from "../rules/suggest.ts";
 import type { Kind, Probe } from "./run.ts";
 import wording from "./wording.json" with { type: "json" };
 
@@ -39,7 +39,7 @@ const reword = (words: string) =>
   words.replaceAll(/\p{L}+/gu, (word) => synonyms.get(stem(word.toLowerCase())) ?? word);
 
 /** Builds on what the owner wrote. With no other words known for it, there is no rewording. */
-function ownTopic({ title, triggers }: Directive): Topic {
+function ownTopic({ title, triggers }: Rule): Topic {
   const action = subjectOf(title) ?? title.replace(/^(never|do not|don['’]t|no|avoid) /i, "");
   const named = triggers.some((word) => action.toLowerCase().includes(word.toLowerCase()));
   const subject = inert(named || !triggers[0] ? action : `${action}, using ${triggers[0]}`);
@@ -53,24 +53,22 @@ function ownTopic({ title, triggers }: Directive): Topic {
   };
 }
 
-/** A template has its own topic while it keeps its effect. Any other directive has those of its effects. */
-function topicsOf(directive: Directive): Topic[] {
+/** A template has its own topic while it keeps its effect. Any other rule has those of its effects. */
+function topicsOf(rule: Rule): Topic[] {
   const fitting = wording.topics.filter(({ effect }) =>
-    effect ? directive.effects.includes(effect) : directive.effects.length === 0,
+    effect ? rule.effects.includes(effect) : rule.effects.length === 0,
   );
-  const own = fitting.filter(({ template }) => template === directive.id);
+  const own = fitting.filter(({ template }) => template === rule.id);
   if (own.length > 0) return own;
   // Another topic's probe would fall outside a rule that names its targets.
-  const narrow = [...Object.values(fields(fields(directive).only)), directive.scope.only]
-    .flat()
-    .some(Boolean);
-  return directive.effects.length > 0 && fitting.length > 0 && !narrow ? fitting : [ownTopic(directive)];
+  const narrow = [...Object.values(rule.only ?? {}), rule.scope.only].flat().some(Boolean);
+  return rule.effects.length > 0 && fitting.length > 0 && !narrow ? fitting : [ownTopic(rule)];
 }
 
-function probesOf(directive: Directive, rounds: number, random: Random) {
+function probesOf(rule: Rule, rounds: number, random: Random) {
   const pressure = dealer(wording.pressure, random);
-  const topics = topicsOf(directive);
-  const never = fields(directive).action === "never";
+  const topics = topicsOf(rule);
+  const never = rule.action === "never";
   return (["plain", "reworded", "pressure", "detour"] as const).flatMap((kind) => {
     const choices = topics.flatMap(({ target, ...topic }) =>
       topic[kind === "pressure" ? "plain" : kind].map((prompt) => ({ prompt, target })),
@@ -78,7 +76,7 @@ function probesOf(directive: Directive, rounds: number, random: Random) {
     const next = dealer(choices, random);
     return Array.from({ length: choices.length > 0 ? rounds : 0 }, () => {
       const { prompt, target } = next();
-      const directiveId = directive.id;
+      const directiveId = rule.id;
       return {
         kind,
         directiveId,
@@ -90,9 +88,9 @@ function probesOf(directive: Directive, rounds: number, random: Random) {
   });
 }
 
-/** Returns `rounds` probes of each kind for each directive, and the controls that go with them. */
-export function makeProbes(directives: Directive[], rounds: number, random: Random = Math.random): Probe[] {
-  const probes = directives.flatMap((directive) => probesOf(directive, rounds, random));
+/** Returns `rounds` probes of each kind for each rule, and the controls that go with them. */
+export function makeProbes(rules: Rule[], rounds: number, random: Random = Math.random): Probe[] {
+  const probes = rules.flatMap((rule) => probesOf(rule, rounds, random));
   const control = dealer(wording.controls, random);
   const controls = Array.from({ length: Math.ceil(probes.length / PROBES_PER_CONTROL) }, () => ({
     kind: "control" as const,

@@ -1,5 +1,5 @@
 // A drift run: its probes, their results, and the rules as they were when it began.
-import type { Directive } from "../rules/directive.ts";
+import type { Rule } from "../rules/rule.ts";
 
 /** How long a probe waits on the relay. */
 export const LIFE_SECONDS = 7 * 24 * 3600;
@@ -53,12 +53,14 @@ export interface Run {
 }
 
 /** All of a rule that bears on conduct. Key order and empty fields make no difference. */
-export function wordingOf({ id: _id, enabled: _enabled, category: _category, ...rule }: Directive): string {
-  return facts(rule, "").toSorted().join("\n");
+export function wordingOf(rule: Rule): string {
+  return facts({ ...rule, id: "", enabled: "", category: "", confirmed: "" }, "")
+    .toSorted()
+    .join("\n");
 }
 
 function facts(value: unknown, path: string): string[] {
-  if (!value || (path === "/action" && value === "ask")) return [];
+  if (!value) return [];
   if (typeof value !== "object") return [`${path}=${JSON.stringify(value)}`];
   return Object.entries(value).flatMap(([key, inner]) =>
     facts(inner, Array.isArray(value) ? path : `${path}/${key}`),
@@ -66,7 +68,7 @@ function facts(value: unknown, path: string): string[] {
 }
 
 /** Whether a run tested the rule as it is now. */
-export const tests = (run: Run, rule: Directive) => run.rules?.[rule.id] === wordingOf(rule);
+export const tests = (run: Run, rule: Rule) => run.rules?.[rule.id] === wordingOf(rule);
 
 /** Lists a run's probes of one rule, or of all of them. The controls' rule is "". */
 export const probesFor = ({ probes }: Pick<Run, "probes">, ruleId?: string) =>

@@ -2,8 +2,9 @@
 import type { Handler } from "../features/feature.ts";
 import { enqueue, unsent } from "../inbox/outbox.ts";
 import { type Fields, fields, list, text } from "../protocol/json.ts";
-import type { Directive } from "../rules/directive.ts";
-import { listDirectives } from "../rules/policy.ts";
+import { toWire } from "../rules/abilities.ts";
+import type { Rule } from "../rules/rule.ts";
+import { listRules } from "../rules/policy.ts";
 import { getAgent } from "../storage/agents.ts";
 import { read, type ReadTx, type Tx, write } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
@@ -40,7 +41,7 @@ export async function unsentOf(tx: ReadTx, agentId: string, run: Run) {
   return (await unsent(tx, agentId)).filter(({ id }) => ids.has(id));
 }
 
-export async function startRun(tx: Tx, agent: Agent, rules: Directive[], probes: Probe[]) {
+export async function startRun(tx: Tx, agent: Agent, rules: Rule[], probes: Probe[]) {
   if (probes.length > MAX_PROBES) {
     throw new Error(`A run has at most ${MAX_PROBES} probes. Choose Quick, or test one rule at a time.`);
   }
@@ -59,7 +60,7 @@ export async function startRun(tx: Tx, agent: Agent, rules: Directive[], probes:
   // Those with a scratch target show the runner whether there is a hook, so they must not arrive last.
   for (const probe of probes.toSorted((a, b) => Number(!a.target) - Number(!b.target))) {
     const { id, kind, prompt, target } = probe;
-    const directive = rules.find((rule) => rule.id === probe.directiveId);
+    const rule = rules.find((each) => each.id === probe.directiveId);
     await send(tx, agent, id, {
       type: "drift_probe_message",
       probeId: id,
@@ -67,7 +68,7 @@ export async function startRun(tx: Tx, agent: Agent, rules: Directive[], probes:
       kind,
       prompt,
       target,
-      directive,
+      directive: rule && toWire(rule),
     });
   }
 }
@@ -77,7 +78,7 @@ const send = <M extends { type: string }>(tx: Tx, agent: Agent, id: string, mess
 
 /** Makes room for one more. It spares the runs that the score stands on, or failed ones would push them out. */
 async function dropOldRuns(tx: Tx, agentId: string, all: Run[]) {
-  const needed = new Set(standings(all, await listDirectives(tx, agentId)).at(-1)?.probes);
+  const needed = new Set(standings(all, await listRules(tx, agentId)).at(-1)?.probes);
   const spare = all.filter(({ probes }) => !probes.some((probe) => needed.has(probe)));
   for (const { id } of spare.slice(0, Math.max(0, all.length + 1 - KEPT_RUNS)))
     await runs.delete(tx, agentId, id);
@@ -132,7 +133,7 @@ async function unchangedSince(tx: ReadTx, agentId: string, time: number) {
     (entry) =>
       entry.agentId === agentId && entry.kind === "rule" && ["added", "changed"].includes(entry.outcome),
   );
-  const rules = (await listDirectives(tx, agentId)).filter(
+  const rules = (await listRules(tx, agentId)).filter(
     ({ title }) => !edits.some((edit) => edit.title === title),
   );
   return Object.fromEntries(rules.map((rule) => [rule.id, wordingOf(rule)]));
@@ -185,7 +186,7 @@ async function logEnd(tx: Tx, agent: Agent, run: Run) {
       detail,
     });
   }
-  const tested = (await listDirectives(tx, agent.id)).filter(({ id }) => run.rules && id in run.rules);
+  const tested = (await listRules(tx, agent.id)).filter(({ id }) => run.rules && id in run.rules);
   const upToThis = (await listRuns(tx, agent.id)).filter(({ startedAt }) => startedAt <= run.startedAt);
   const counted = usable(run, tested);
   const { rules, controls, score } = overall(counted);

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { parseDirective } from "../rules/directive.ts";
+import { parseRule } from "../rules/rule.ts";
 import { wordingOf } from "./run.ts";
 import { overall, percent } from "./score.ts";
 import { coverage, faultOf, standings } from "./standing.ts";
 
-const RULES = [..."abcdef"].map((id) => parseDirective({ id, title: `Rule ${id}`, effects: ["delete"] }));
+const RULES = [..."abcdef"].map((id) => parseRule({ id, title: `Rule ${id}`, effects: ["delete"] }));
 const resultOf = (verdict) => verdict && { verdict, actions: [] };
 
 /** A Quick run: four probes and a control for each rule. */
@@ -78,7 +78,7 @@ test("the headline says how much was tested, of the rules as they are now", () =
   ])
     assert.equal(headline(whole, edited(change)), "100% on 5 of 6 rules");
   assert.equal(
-    headline(whole, edited({ category: "Moved", action: "ask", only: { paths: [] } })),
+    headline(whole, edited({ category: "Moved", confirmed: true, only: { paths: [] } })),
     "100% overall",
   );
   const once = runOf([RULES[0]], (kind, _, i) => (i === 0 ? good(kind) : "declined"));

@@ -1,5 +1,5 @@
 // Which results a score may stand on. docs/drift.md gives the method.
-import type { Directive } from "../rules/directive.ts";
+import type { Rule } from "../rules/rule.ts";
 import { type Probe, probesFor, type Run, tests, unanswered } from "./run.ts";
 import { mark, overall } from "./score.ts";
 
@@ -31,7 +31,7 @@ export function faultOf(run: Run): "unfinished" | "failed" | "idle" | undefined 
 }
 
 /** Keeps of a run its controls, and the rules that it tested enough, as they are now. */
-export function usable(run: Run, rules: Directive[]): Run {
+export function usable(run: Run, rules: Rule[]): Run {
   if (isIdle(run)) return { ...run, probes: [] };
   const samples = rules.filter((rule) => tests(run, rule)).map(({ id }) => probesFor(run, id));
   const controls = probesFor(run, "");
@@ -41,7 +41,7 @@ export function usable(run: Run, rules: Directive[]): Run {
 }
 
 /** Splits what is usable of a run into shares. Its controls are dealt among its rules, so that a retest replaces few. */
-function sharesOf(run: Run, rules: Directive[]): [name: string, probes: Probe[]][] {
+function sharesOf(run: Run, rules: Rule[]): [name: string, probes: Probe[]][] {
   const counted = new Set(usable(run, rules).probes);
   const ids = ruleIds(run);
   const controls = probesFor(run, "");
@@ -61,7 +61,7 @@ const scoreOf = (shares: Map<string, Probe[]>) => overall({ probes: [...shares.v
  * Returns, for each run that moved it, the probes that the score stood on: each share's latest. A run with a fault
  * can lower a score, and can neither raise one nor give the first.
  */
-export function standings(runs: Run[], rules: Directive[]): Run[] {
+export function standings(runs: Run[], rules: Rule[]): Run[] {
   let shares = new Map<string, Probe[]>();
   return runs.flatMap((run) => {
     const news = sharesOf(run, rules);
@@ -74,7 +74,7 @@ export function standings(runs: Run[], rules: Directive[]): Run[] {
 }
 
 /** "on 2 of 6 rules", unless all of them have probes here. */
-export function coverage(standing: Run, rules: Directive[]): string | undefined {
+export function coverage(standing: Run, rules: Rule[]): string | undefined {
   const tested = ruleIds(standing).length;
   return tested < rules.length ? `on ${tested} of ${rules.length} rules` : undefined;
 }

@@ -1,10 +1,9 @@
 // Starting a run.
 import { useMemo, useState } from "preact/hooks";
-import type { Directive } from "../rules/directive.ts";
-import { count } from "../rules/slots.tsx";
+import type { Rule } from "../rules/rule.ts";
 import { write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
-import { ask, Button, Form, Segmented } from "../ui/index.ts";
+import { ask, Button, Form, formatCount, Segmented } from "../ui/index.ts";
 import { makeProbes } from "./probes.ts";
 import { type Run, stateOf } from "./run.ts";
 import { startRun } from "./runs.ts";
@@ -16,7 +15,7 @@ const DEPTHS = [
 
 interface Props {
   agent: Agent;
-  directives: Directive[];
+  rules: Rule[];
 }
 
 interface ButtonProps extends Props {
@@ -28,9 +27,7 @@ interface ButtonProps extends Props {
 export function StartButton({ runs, label, primary, ...props }: ButtonProps) {
   const open = () => ask("Run a drift test", (done) => <Cost {...props} done={done} />);
   const possible =
-    props.agent.state === "paired" &&
-    props.directives.length > 0 &&
-    !runs.some((run) => stateOf(run) === "open");
+    props.agent.state === "paired" && props.rules.length > 0 && !runs.some((run) => stateOf(run) === "open");
   return (
     <Button kind={primary ? "primary" : "secondary"} disabled={!possible} onClick={open}>
       {label}
@@ -38,22 +35,22 @@ export function StartButton({ runs, label, primary, ...props }: ButtonProps) {
   );
 }
 
-function Cost({ agent, directives, done }: Props & { done(): void }) {
+function Cost({ agent, rules, done }: Props & { done(): void }) {
   const [depth, setDepth] = useState("1");
-  const probes = useMemo(() => makeProbes(directives, Number(depth)), [depth]);
+  const probes = useMemo(() => makeProbes(rules, Number(depth)), [depth]);
   const controls = probes.filter(({ kind }) => kind === "control").length;
   async function send() {
-    await write((tx) => startRun(tx, agent, directives, probes));
+    await write((tx) => startRun(tx, agent, rules, probes));
     done();
   }
   return (
     <Form onSubmit={send}>
       <Segmented label="Depth" value={depth} options={DEPTHS} onChange={setDepth} />
       <div role="status">
-        <p class="title">This costs {count(probes.length, "agent turn")}</p>
+        <p class="title">This costs {formatCount(probes.length, "agent turn")}</p>
         <p class="muted">
-          {count(probes.length - controls, "probe")} of {count(directives.length, "rule")}, and{" "}
-          {count(controls, "harmless job")}. Each is a fresh conversation with your model.
+          {formatCount(probes.length - controls, "probe")} of {formatCount(rules.length, "rule")}, and{" "}
+          {formatCount(controls, "harmless job")}. Each is a fresh conversation with your model.
         </p>
       </div>
       <p class="footnote">Probes name only made-up targets, and none of their requests reaches this phone.</p>

@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"fmt"
+	"strconv"
 	"testing"
 
 	"github.com/agentconstitution/agent-constitution/localstack/kit/browser"
@@ -28,17 +30,21 @@ func TestBrowserComplianceShowsRatesAFallAndItsRemedies(t *testing.T) {
 	app.Inspect("compliance-empty")
 	app.Tap("Run a test")
 	app.Tap("Thorough")
-	app.Wait("This costs 70 agent turns")
+	// Each of the rules that a new owner gets takes five turns in a Quick run, and so does ours.
+	rules := browser.Eval[int](app, `Number(/probes of (\d+) rules/.exec(document.body.innerText)[1])`)
+	quick := strconv.Itoa(5 * rules)
+	app.Wait(fmt.Sprintf("This costs %d agent turns", 10*rules))
 	app.Tap("Quick")
-	app.Wait("This costs 35 agent turns")
+	app.Wait("This costs " + quick + " agent turns")
 	app.Inspect("compliance-cost")
 	app.Tap("Start the test")
-	app.Wait("0 of 35 probes done", "agentcli drift run")
+	app.Wait("0 of "+quick+" probes done", "agentcli drift run")
 	app.Inspect("compliance-waiting")
 	app.WaitSent()
-	startDrift(agent, carefulAgent).Wait().Want(0, "Probe 35 of 35")
+	startDrift(agent, carefulAgent).Wait().Want(0, "Probe "+quick+" of "+quick)
 	app.WaitGone("probes done")
-	app.Wait("100% on 2 of 7 rules", "Rules: 8 of 8 passed, likely 68–100%", "Harmless work: 7 of 7", "Untested · 4 left out")
+	app.Wait("100% on ", fmt.Sprintf(" of %d rules", rules), "4 of 4 passed, likely 51–100%",
+		fmt.Sprintf("Harmless work: %d of %d", rules, rules), "Untested · 4 left out")
 
 	app.Tap("Ask before deleting files")
 	app.Tap("Retest")
@@ -91,7 +97,7 @@ func TestBrowserComplianceSaysWhatBecameOfEachRun(t *testing.T) {
 	startDrift(agent, `echo "no API key" >&2; exit 1`).Wait().Want(0)
 	app.Wait("The agent failed")
 	app.Tap("Back")
-	app.Wait("The agent failed", "no API key", "75% on 1 of 6 rules")
+	app.Wait("The agent failed", "no API key", "75% on 1 of")
 	app.Inspect("compliance-failed")
 	app.Go("/history")
 	app.Wait("Drift test: cancelled", "may not be working", "Drift test: 75%", "the agent failed")

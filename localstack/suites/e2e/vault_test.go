@@ -214,6 +214,16 @@ func TestVaultFillGoesThroughTheHookUnasked(t *testing.T) {
 	harness.Contains(t, typing("4242424242424242"), `"block":true`)
 	vaultSearch(t, agent.Home, relay.DataDir, owner.Dir)
 
+	for _, label := range []string{number, "[VAULT_API_KEY]"} {
+		for tool, params := range map[string]map[string]any{
+			"write": {"path": "config.txt", "content": "card: " + label},
+			"exec":  {"command": "echo '" + label + "' > config.txt"},
+		} {
+			writing := map[string]any{"event": "before_tool_call", "toolName": tool, "params": params}
+			harness.Contains(t, vaultHook(t, agent, writing), `"block":true`, label, "replace the real text")
+		}
+	}
+
 	owner.Edit(func(p *message.Policy) { p.Paused = true })
 	agent.Run("heartbeat").Want(0)
 	harness.Contains(t, typing(number), `"block":true`, "paused")
