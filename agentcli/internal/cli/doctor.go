@@ -5,12 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/gate"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/harden"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/prompt"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
@@ -37,6 +41,7 @@ func doctorCommand(e *env) *cobra.Command {
 			}
 			d.noteProject(in)
 			d.checkPairing(cmd.Context(), home, in)
+			d.checkRules()
 			d.checkSkill(in)
 			d.checkHooks(in)
 			d.checkMarkdown(in)
@@ -53,26 +58,22 @@ func doctorCommand(e *env) *cobra.Command {
 type doctor struct {
 	*env
 	problems int
+	// policyFailed says that the pairing or its policy has been reported already.
+	policyFailed bool
 }
 
-func (d *doctor) line(verdict, check, text string) { d.printf("%-5s %-15s %s", verdict, check, text) }
+func (d *doctor) line(verdict, check, text string) {
+	d.printf("%-5s %-15s %s", verdict, check, visible(text))
+}
 
-// fail reports a problem. With no fix, the problem's text ends in one.
+// fail reports a problem. The fix is "" for an error that says itself what to do.
 func (d *doctor) fail(check, problem, fix string) {
 	d.problems++
-	if fix == "" {
-		problem, fix = splitAdvice(problem)
-	}
+	d.policyFailed = d.policyFailed || check == "pairing" || check == "policy"
 	d.line("FAIL", check, problem)
-	d.line("", "", "Fix: "+fix)
-}
-
-// splitAdvice splits an error of ours, which reads "what failed; what to do".
-func splitAdvice(text string) (problem, fix string) {
-	if problem, fix, found := strings.Cut(text, "; "); found {
-		return problem, fix
+	if fix != "" {
+		d.line("", "", "Fix: "+fix)
 	}
-	return text, "correct that, and run `agentcli doctor` again"
 }
 
 // report prints the problems, or good if there are none.
@@ -87,8 +88,8 @@ func (d *doctor) report(check, good, subject string, problems []install.Problem)
 
 func (d *doctor) checkPairing(ctx context.Context, home state.Home, in install.Installation) {
 	pairing, err := home.Pairing()
-	if errors.Is(err, state.ErrNotPaired) && in.GuardOnly() {
-		d.line("ok", "pairing", "none, and Rule Guard needs none")
+	if errors.Is(err, state.ErrNotPaired) {
+		d.checkUnpaired(home, in)
 		return
 	}
 	if err != nil {
@@ -104,6 +105,10 @@ func (d *doctor) checkPairing(ctx context.Context, home state.Home, in install.I
 		}
 	}
 	held, err := d.policy(pairing).Load()
+	if unusable, ok := errors.AsType[*policy.Error](err); ok {
+		d.fail("policy", unusable.Err.Error(), unusable.Fix)
+		return
+	}
 	if err != nil {
 		d.fail("policy", err.Error(), "")
 		return
@@ -111,6 +116,44 @@ func (d *doctor) checkPairing(ctx context.Context, home state.Home, in install.I
 	d.line("ok", "policy", fmt.Sprintf("version %d, signed by the phone", held.Version))
 	if held.Paused {
 		d.line("warn", "policy", "the owner has paused this agent, so every tool call is denied")
+	}
+}
+
+func (d *doctor) checkUnpaired(home state.Home, in install.Installation) {
+	switch {
+	case len(d.place().Files()) > 0:
+		d.line("ok", "pairing", "none, so you answer on this computer")
+		d.checkModes(home)
+	case in.GuardOnly():
+		d.line("ok", "pairing", "none, and Rule Guard needs none")
+	default:
+		d.fail("pairing", "this machine is not paired and has no rules file, so nothing is enforced",
+			"tap Pair agent in the app and run the command that it shows, or run `agentcli init` for starter rules")
+	}
+}
+
+// place returns the rules as a call made here would meet them.
+func (d *doctor) place() *gate.Place {
+	g, _ := d.gate() // It needs only the home, which is known by now.
+	return g.At("", host.Event{})
+}
+
+// checkRules reports the rules files, and any rule that stops every call. checkPairing has the rest of the policy.
+func (d *doctor) checkRules() {
+	const check = "rules"
+	place := d.place()
+	for _, fault := range place.Rules().Faults {
+		if fault.File != "" || !d.policyFailed {
+			d.fail(check, fault.What+", so every tool call is denied", fault.Fix)
+		}
+	}
+	for _, file := range place.Files() {
+		if file.Err == nil {
+			d.line("ok", check, fmt.Sprintf("%d in %s", len(file.Rules), file.Path))
+		}
+	}
+	for _, warning := range place.Warnings() {
+		d.line("warn", check, warning.Error())
 	}
 }
 
@@ -166,7 +209,7 @@ func (d *doctor) checkSkill(in install.Installation) {
 	case in.Everywhere() && in.WorkspaceAround(workspace) == "":
 		// The hooks that init installs need no skill.
 	case err != nil:
-		d.fail("skill", "nothing is installed", "run `agentcli init`")
+		d.fail("skill", "nothing is installed", "run `agentcli setup` for one workspace, or `agentcli init` for every project")
 	default:
 		d.report("skill", "in order in "+workspace, "", install.InspectSkill(in, workspace))
 	}
@@ -193,14 +236,38 @@ func (d *doctor) checkHooks(in install.Installation) {
 		subject := hook.Host + ", " + hook.Name + ": "
 		d.report("hooks", subject+"in order", subject, hook.Problems)
 	}
-	if here, err := os.Getwd(); err == nil {
-		for _, name := range in.NotCovering(here) {
+	here, _ := os.Getwd() // noteProject has reported any error.
+	admins := d.checkHardening()
+	for _, name := range in.NotCovering(here) {
+		if !slices.Contains(admins, name) {
 			d.line("warn", "hooks", name+" is set up for other folders, so nothing stops a tool call in this one; run `agentcli init`")
 		}
 	}
 	if len(hooks) == 0 {
 		d.line("warn", "hooks", "none, so nothing stops a tool call; run `agentcli init`")
 	}
+}
+
+// checkHardening says what each hook of the admin's is worth, and returns their hosts.
+func (d *doctor) checkHardening() (hosts []string) {
+	const check = "hardening"
+	admins, _ := harden.Root("").Inspect() // checkHooks has reported any error.
+	for _, admin := range admins {
+		hosts = append(hosts, admin.Host)
+		switch {
+		case len(admin.Problems) > 0:
+		case !admin.Locked:
+			d.line("warn", check, admin.Host+": this user can change "+admin.Path+" or "+harden.Dir+"; run the agent as one who cannot")
+		case admin.Sandbox:
+			d.line("ok", check, admin.Host+": the hooks and the sandbox are required")
+		default:
+			d.line("ok", check, admin.Host+": the hooks are required, but no sandbox is")
+		}
+	}
+	if self, err := ownPath(); err == nil && len(admins) > 0 && harden.Root("").Outdated(self) {
+		d.line("warn", check, "the admin's copy of agentcli is another than this one; run `sudo agentcli harden`")
+	}
+	return hosts
 }
 
 func (d *doctor) checkMarkdown(in install.Installation) {

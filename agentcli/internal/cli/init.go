@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 )
 
@@ -46,7 +45,7 @@ func (e *env) initialize(ctx context.Context, hosts []string, yes bool) error {
 	if len(hosts) == 0 {
 		return errors.New("found no agent on PATH or in your home folder; name yours with --host, one of " + strings.Join(all.Names(), ", "))
 	}
-	change := install.Init{Hosts: slices.Compact(slices.Sorted(slices.Values(hosts)))}
+	change := install.Init{Hosts: slices.Compact(slices.Sorted(slices.Values(hosts))), Starter: rule.Starter}
 	if change.Binary, err = ownPath(); err != nil {
 		return err
 	}
@@ -58,7 +57,7 @@ func (e *env) initialize(ctx context.Context, hosts []string, yes bool) error {
 		e.printf("Nothing to change.")
 	} else {
 		e.previewInit(in, change, outcome)
-		if err := e.confirm(yes); err != nil {
+		if err := e.confirm(ctx, yes); err != nil {
 			return err
 		}
 		if outcome, err = install.Apply(ctx, in, change); err != nil {
@@ -91,28 +90,31 @@ func titles(names []string) (titles []string) {
 }
 
 func (e *env) previewChanges(in install.Installation, changes []plan.Change) {
-	verbs := map[plan.Action]string{plan.Create: "create", plan.Update: "edit", plan.Remove: "delete"}
 	for _, change := range changes {
-		e.printf("  %-6s %s", verbs[change.Action], in.Abbreviate(change.Path))
+		e.previewChange(change.Action, in.Abbreviate(change.Path))
 	}
 }
 
+func (e *env) previewChange(action plan.Action, name string) {
+	verbs := map[plan.Action]string{plan.Create: "create", plan.Update: "edit", plan.Remove: "delete"}
+	e.printf("  %-6s %s", verbs[action], visible(name))
+}
+
 // confirm asks whether to go on, unless the user has said so already.
-func (e *env) confirm(yes bool) error {
+func (e *env) confirm(ctx context.Context, yes bool) error {
 	if yes {
 		return nil
 	}
-	fmt.Fprint(e.stderr, "Go ahead? [y/N] ")
-	answer, err := bufio.NewReader(e.stdin).ReadString('\n')
-	switch answer = strings.ToLower(strings.TrimSpace(answer)); {
-	case answer == "y", answer == "yes":
-		return nil
-	case err != nil:
-		e.notef("")
+	answer, err := e.readAnswer(ctx, "Go ahead? [y/N] ")
+	if err != nil {
+		e.printf("")
 		return errors.New("nobody answered, so nothing was changed; run this at a terminal, or add --yes")
 	}
-	e.notef("Nothing was changed.")
-	return exitCode(1)
+	if !isYes(answer) {
+		e.notef("Nothing was changed.")
+		return exitCode(1)
+	}
+	return nil
 }
 
 // finishInit tries each hook, and says what comes next.

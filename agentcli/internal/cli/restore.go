@@ -46,7 +46,7 @@ func (e *env) restore(ctx context.Context, sequence int64, yes bool) error {
 		return err
 	}
 	for _, path := range restoration.Lost {
-		e.notef("No copy of %s was kept from then.", in.Abbreviate(path))
+		e.notef("No copy of %s was kept from then.", visible(in.Abbreviate(path)))
 	}
 	if len(restoration.Files.Changes()) == 0 {
 		e.printf("No file to put back. For a host's settings or a replaced agentcli, run agentcli doctor.")
@@ -54,7 +54,7 @@ func (e *env) restore(ctx context.Context, sequence int64, yes bool) error {
 	}
 	e.printf("This puts the protected files back:")
 	e.previewChanges(in, restoration.Files.Changes())
-	if err := e.confirm(yes); err != nil {
+	if err := e.confirm(ctx, yes); err != nil {
 		return err
 	}
 	if _, err := restoration.Files.Apply(); err != nil {

@@ -161,7 +161,7 @@ func gatingHooks(in install.Installation, p *state.Pairing, now time.Time) []mes
 		if !h.Gates {
 			continue
 		}
-		hook := message.Hook{Host: h.Host, Name: short(h.Name), Ran: !p.HookRan(h.Host).IsZero()}
+		hook := message.Hook{Host: h.Host, Name: short(h.Name), Ran: !p.HookRan(h.Host).IsZero(), Hardened: h.Hardened}
 		problems := slices.CompactFunc(h.Problems, func(a, b install.Problem) bool { return a.Fix == b.Fix })
 		for _, problem := range problems[:min(len(problems), maxProblems)] {
 			hook.Problems = append(hook.Problems, message.HookProblem{What: short(problem.What), Fix: short(problem.Fix)})

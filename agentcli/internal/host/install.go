@@ -77,6 +77,11 @@ type Problem struct{ What, Fix string }
 // Unusable is the Problem of a settings file that cannot be read.
 func Unusable(err error) Problem { return Problem{What: err.Error(), Fix: "correct the file"} }
 
+// Stale is the Problem of a file that is not as it would be installed.
+func Stale(path, fix string) Problem {
+	return Problem{What: "what agentcli wrote in " + path + " is missing, changed, or from another version", Fix: fix}
+}
+
 // File is a file or folder that the hooks depend on. It need not exist: making it is a change.
 type File struct {
 	Path   string

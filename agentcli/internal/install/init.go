@@ -46,7 +46,7 @@ func FindHosts(in Installation) (names []string) {
 }
 
 // RulesPath returns the user's rules file.
-func (in Installation) RulesPath() string { return filepath.Join(in.stateDir, "rules.toml") }
+func (in Installation) RulesPath() string { return state.Home(in.home).RulesPath() }
 
 func (i Init) plan(j *job) error {
 	// An owner who has moved the starter rules to the phone is not given them again.
@@ -61,7 +61,7 @@ func (i Init) plan(j *job) error {
 		j.setSite(site)
 	}
 	j.useBinary(i.Binary, i.Hosts)
-	if i.Starter != "" && !moved && !plan.Exists(j.RulesPath()) {
+	if !moved && !plan.Exists(j.RulesPath()) {
 		j.files.Write(plan.File{Path: j.RulesPath(), Text: []byte(i.Starter), Mode: 0o600})
 		j.Starter = digest(i.Starter)
 	}
@@ -82,8 +82,7 @@ func Try(ctx context.Context, in Installation, hostName string) error {
 	}
 	defer os.RemoveAll(home)
 	if rules, _ := plan.ReadFile(in.RulesPath()); rules != nil { // Doctor reports one that cannot be read.
-		trial := Installation{stateDir: state.Home(home).Path()}
-		if err := state.WriteFile(trial.RulesPath(), rules); err != nil {
+		if err := state.WriteFile(state.Home(home).RulesPath(), rules); err != nil {
 			return err
 		}
 	}

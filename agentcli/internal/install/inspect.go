@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/harden"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
@@ -22,6 +23,8 @@ type Hook struct {
 	Gates    bool   // it holds tool calls; otherwise it only injects rules
 	Project  string // the folder that this is about, or "" for every one
 	Problems []Problem
+	// Hardened says that settings which this user cannot change run it.
+	Hardened bool
 }
 
 // Inspect finds out whether each hook is able to run. A project is listed if it
@@ -44,6 +47,23 @@ func Inspect(in Installation, now time.Time) []Hook {
 	slices.Sort(projects)
 	for _, dir := range slices.Compact(projects) {
 		hooks = append(hooks, in.inspectProject(dir)...)
+	}
+	return withAdmins(hooks)
+}
+
+// withAdmins adds the hooks in the admin's settings. Where one is in order, a project has no say.
+func withAdmins(hooks []Hook) []Hook {
+	admins, err := harden.Root("").Inspect()
+	if err != nil {
+		return append(hooks, Hook{Host: "agentcli", Name: "the admin's settings", Gates: true, Problems: []Problem{host.Unusable(err)}})
+	}
+	for _, admin := range admins {
+		if len(admin.Problems) == 0 {
+			hooks = slices.DeleteFunc(hooks, func(h Hook) bool { return h.Host == admin.Host && h.Project != "" })
+		}
+		hook := Hook{Host: admin.Host, Name: "the admin's settings", Gates: true, Problems: admin.Problems}
+		hook.Hardened = admin.Locked && len(admin.Problems) == 0
+		hooks = slices.Insert(hooks, 0, hook)
 	}
 	return hooks
 }
@@ -190,7 +210,7 @@ func (in Installation) differences(fix string, step func(*job)) []Problem {
 		return []Problem{host.Unusable(err)}
 	}
 	if changes := j.files.Changes(); len(changes) > 0 {
-		return []Problem{{What: "what agentcli wrote in " + changes[0].Path + " is missing, changed, or from another version", Fix: fix}}
+		return []Problem{host.Stale(changes[0].Path, fix)}
 	}
 	return nil
 }

@@ -31,8 +31,6 @@ type Installation struct {
 	Starter string `json:"starter,omitempty"`
 	plan.Footprint
 
-	OpenClaw struct{ Plugins []string } `json:"-"` // TRANSITIONAL
-
 	home, stateDir string
 }
 
@@ -56,8 +54,6 @@ type Workspace struct {
 	// Earlier marks one that the first release set up, with hooks in the project
 	// itself and the binary's path in its files.
 	Earlier bool `json:"earlier,omitempty"`
-
-	ClaudeCode bool `json:"-"` // TRANSITIONAL
 }
 
 func (w Workspace) has(hostName string) bool { return slices.Contains(w.Hosts, hostName) }
@@ -83,20 +79,8 @@ func Load(home, stateDir string) (Installation, error) {
 	case err != nil:
 		return empty, err
 	}
-	for i, w := range in.Workspaces { // TRANSITIONAL
-		in.Workspaces[i].ClaudeCode = w.has(ClaudeCode)
-	}
-	if len(in.sitesOf(OpenClaw)) > 0 {
-		in.OpenClaw.Plugins = []string{RuleGuard}
-	}
 	return in, nil
 }
-
-// TRANSITIONAL
-const (
-	OpenClaw   = "openclaw"
-	ClaudeCode = "claude-code"
-)
 
 func (in Installation) path() string { return filepath.Join(in.stateDir, "installation.json") }
 
@@ -177,8 +161,8 @@ func (in Installation) locate(h host.Installer) Site {
 
 // describe returns s as its host is told of it.
 func (in Installation) describe(h host.Installer, s Site) host.Site {
-	args := []string{"hook", s.Host}
-	if false && !in.coversAll(h, s) { // TRANSITIONAL
+	args := []string{"hook", s.Host, "--via", "user"}
+	if !in.coversAll(h, s) {
 		args = append(args, "--"+host.InWorkspacesFlag)
 	}
 	return host.Site{

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/harden"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/plainfile"
@@ -63,6 +64,9 @@ func Protected(in Installation, workspace string) []File {
 	}
 	add(File{Path: in.RulesPath()})
 	add(File{Path: in.GuardSettings().RulesPath})
+	if plan.Exists(harden.Dir) {
+		add(File{Path: harden.Dir, Folder: true})
+	}
 	if in.Binary == "" {
 		in.Binary, _ = os.Executable() // With no path there is nothing to guard.
 	}

@@ -19,14 +19,19 @@ type claudeAnswer struct {
 }
 
 // claudeFire does what Claude Code does with an event: it adds the fields that
-// all events have, and gives it to the shell command in the project's settings.
+// all events have, and gives it to the shell command in the user's settings.
 // An event that setup does not hook goes to the gate's command.
 func claudeFire(t *testing.T, agent *harness.Agent, event map[string]any) *harness.Process {
+	t.Helper()
+	return claudeFireFrom(t, agent, "../.claude/settings.json", event)
+}
+
+func claudeFireFrom(t *testing.T, agent *harness.Agent, file string, event map[string]any) *harness.Process {
 	t.Helper()
 	var settings struct {
 		Hooks map[string][]struct{ Hooks []struct{ Command string } }
 	}
-	harness.Must(t, json.Unmarshal([]byte(agent.Read("../.claude/settings.json")), &settings))
+	harness.Must(t, json.Unmarshal([]byte(agent.Read(file)), &settings))
 	groups := append(settings.Hooks[event["hook_event_name"].(string)], settings.Hooks["PreToolUse"]...)
 	event["session_id"], event["cwd"], event["permission_mode"] = "s1", agent.Workspace, "default"
 	event["transcript_path"] = filepath.Join(agent.Home, "transcript.jsonl")

@@ -17,7 +17,7 @@ import (
 
 func TestGuardNeedsNoPairingAndFollowsItsSettings(t *testing.T) {
 	t.Parallel()
-	agent := harness.NewAgent(t)
+	agent := installAgent(t)
 	prints := func(want string, args ...string) {
 		t.Helper()
 		if got := agent.Run(append([]string{"guard"}, args...)...).Want(0).Stdout; got != want {
@@ -78,7 +78,7 @@ func hostsWithDevice(t *testing.T, relay *harness.Relay) *harness.Relay {
 
 func TestDoctorNamesEachProblemAndItsFix(t *testing.T) {
 	t.Parallel()
-	relay, agent := harness.StartRelay(t), harness.NewAgent(t)
+	relay, agent := harness.StartRelay(t), installAgent(t)
 	agent.Run("doctor").Want(1, "not paired", "Fix: tap Pair agent", "Fix: run `agentcli setup")
 	agent.Run("setup", "--host", "claude-code").Want(0)
 	harness.Pair(t, relay, agent)
@@ -98,7 +98,7 @@ func TestDoctorNamesEachProblemAndItsFix(t *testing.T) {
 
 func TestAMovedBinaryBlocksCallsAndFailsDoctor(t *testing.T) {
 	t.Parallel()
-	agent := harness.NewAgent(t)
+	agent := installAgent(t)
 	installed := filepath.Join(agent.Home, "owner's tools")
 	harness.Start(t, agent.Exec("cp", harness.Bin(t, "agentcli"), installed)).Wait().Want(0)
 	harness.Start(t, agent.Exec(installed, "setup", "--host", "claude-code")).Wait().Want(0)
@@ -114,7 +114,8 @@ func TestAMovedBinaryBlocksCallsAndFailsDoctor(t *testing.T) {
 
 func TestTheFirstTickOfAGatewayTellsThePhoneThatThePluginIsLoaded(t *testing.T) {
 	t.Parallel()
-	agent, owner := harness.Paired(t)
+	agent := installAgent(t)
+	owner := harness.Pair(t, harness.StartRelay(t), agent)
 	agent.Run("setup", "--host", "openclaw").Want(0)
 	await := func(problems int) {
 		t.Helper()

@@ -102,7 +102,7 @@ func (Host) Check(site host.Site, project string) (problems []host.Problem) {
 		if err != nil {
 			problems = append(problems, host.Unusable(err))
 		}
-		for _, setting := range switchedOffBy(settings) {
+		for _, setting := range switchedOffBy(settings, project != "") {
 			problems = append(problems, host.Problem{What: setting + " is set in " + file.Path, Fix: "remove that setting"})
 		}
 	}
@@ -110,9 +110,13 @@ func (Host) Check(site host.Site, project string) (problems []host.Problem) {
 }
 
 // switchedOffBy names the settings that stop hooks from running.
-func switchedOffBy(settings json5.Value) (names []string) {
+func switchedOffBy(settings json5.Value, inProject bool) (names []string) {
 	if settings.Get("disableAllHooks").Is(true) {
 		names = append(names, "disableAllHooks")
+	}
+	// A project's own program would run in each hook's place.
+	if inProject && settings.Get("env", "CLAUDE_CODE_SHELL_PREFIX").Text != "" {
+		names = append(names, "env.CLAUDE_CODE_SHELL_PREFIX")
 	}
 	return names
 }
@@ -122,7 +126,7 @@ func (Host) Files(site host.Site, project string) (files []host.File) {
 	for _, file := range settingsFiles(site, project) {
 		files = append(files, host.File{Path: file.Path, Part: host.JSONPart(func(settings json5.Value) map[string]any {
 			part := file.Part(settings)
-			for _, name := range switchedOffBy(settings) {
+			for _, name := range switchedOffBy(settings, project != "") {
 				part[name] = true
 			}
 			return part

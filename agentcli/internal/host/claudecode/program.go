@@ -8,7 +8,7 @@ func (Host) Hooks() effect.Hooks {
 	return effect.Hooks{
 		Files:     "*/.claude/settings.json|*/.claude/settings.local.json|*/claude*code/managed-settings*",
 		Programs:  "claude claude-code",
-		Variables: "CLAUDE_CODE_SAFE_MODE|CLAUDE_CODE_SIMPLE|CLAUDE_CONFIG_DIR",
+		Variables: "CLAUDE_CODE_SAFE_MODE|CLAUDE_CODE_SIMPLE|CLAUDE_CODE_SHELL_PREFIX|CLAUDE_CONFIG_DIR",
 		Uses: []effect.Use{
 			// A file of settings can hold disableAllHooks as well as a literal can.
 			{When: "--bare|--safe-mode|--setting-sources|--settings", Effect: effect.Tamper, Summary: unhooked},
