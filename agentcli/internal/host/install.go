@@ -133,4 +133,5 @@ type Turn struct {
 	Prompt  string
 	Scratch string // a folder that the agent may change
 	Binary  string // how the agent runs agentcli
+	State   string // agentcli's folder, which its check writes to
 }

@@ -20,12 +20,15 @@ type Agent struct {
 	Program []string
 	// Binary is how the agent runs agentcli.
 	Binary string
+
+	stateDir string
 }
 
 // FindAgent returns the agent of the named host, or else of one that is
 // installed for the workspace. Program may be nil, for the host's own on PATH.
 func FindAgent(in Installation, hostName string, program []string, workspace string) (Agent, error) {
 	agent := Agent{Host: cmp.Or(hostName, in.usualHost(workspace)), Program: program, Binary: cmp.Or(in.Binary, "agentcli")}
+	agent.stateDir = in.stateDir
 	if agent.Host == "" {
 		return agent, errors.New("no host is set up here; give --host NAME or --agent-cmd COMMAND")
 	}
@@ -73,7 +76,8 @@ func (a Agent) driver() (host.Driver, bool) {
 // The session is a UUID, and scratch a folder that the agent may change.
 func (a Agent) Command(session, prompt, scratch string) []string {
 	if driver, ok := a.driver(); ok {
-		return slices.Concat(a.Program, driver.Arguments(host.Turn{Session: session, Prompt: prompt, Scratch: scratch, Binary: a.Binary}))
+		turn := host.Turn{Session: session, Prompt: prompt, Scratch: scratch, Binary: a.Binary, State: a.stateDir}
+		return slices.Concat(a.Program, driver.Arguments(turn))
 	}
 	return slices.Concat([]string{"/bin/sh", "-c"}, a.Program)
 }
