@@ -84,12 +84,13 @@ func TestClaudeCodesDocumentedEvents(t *testing.T) {
 			}
 			continue
 		case "ask":
+			owner.Approve(owner.Request())
+			hook.Wait()
+			again := claudeFire(t, agent, c.Event)
 			owner.Deny(owner.Request(), "not today")
-			if got := claudeRead(t, hook).HookSpecificOutput; got.HookEventName != "PreToolUse" || got.PermissionDecision != "deny" || !strings.Contains(got.PermissionDecisionReason, "not today") {
+			if got := claudeRead(t, again).HookSpecificOutput; got.HookEventName != "PreToolUse" || got.PermissionDecision != "deny" || !strings.Contains(got.PermissionDecisionReason, "not today") {
 				t.Errorf("a denial gave %+v", got)
 			}
-			hook = claudeFire(t, agent, c.Event)
-			owner.Approve(owner.Request())
 		}
 		if out := hook.Wait().Want(0).Stdout; out != "" {
 			t.Errorf("printed %s", out)
