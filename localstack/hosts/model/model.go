@@ -53,6 +53,8 @@ type Answer struct {
 	Input, Namespace string
 	// Tokens is how full the model says its context is, which makes a host compact it.
 	Tokens int
+	// Status, if set, is an HTTP error that stands in for any answer.
+	Status int
 }
 
 // Steps is a script that gives these answers in order, and then says "done".
@@ -143,7 +145,12 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if script == nil {
 		script = Steps()
 	}
-	apis[index].write(w, script(request), body)
+	answer := script(request)
+	if answer.Status != 0 {
+		http.Error(w, `{"error":{"message":"The model is down."}}`, answer.Status)
+		return
+	}
+	apis[index].write(w, answer, body)
 }
 
 // send writes server-sent events, each named by its type if it has one.
