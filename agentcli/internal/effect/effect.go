@@ -4,11 +4,7 @@
 // is the interpreter, and package program knows what each program does.
 package effect
 
-import (
-	"slices"
-	"strings"
-	"unicode"
-)
+import "slices"
 
 // An Effect is a kind of action that a rule can restrict.
 type Effect string
@@ -38,9 +34,12 @@ const (
 	Write Effect = "write"
 )
 
-// All returns every effect, in the order in which reports list them.
+// All returns every effect but [Read] and [Write], in the order in which reports list them.
 func All() []Effect {
-	return []Effect{Delete, GitPush, Deploy, Upload, Email, Message, Post, Purchase, CardNumber, Home, Opaque, Tamper}
+	return []Effect{
+		Delete, GitPush, ForcePush, Deploy, Upload, Email, Message, Post, Purchase, CardNumber, Home,
+		Install, Admin, Remote, Database, Access, Opaque, Tamper,
+	}
 }
 
 // A TargetKind says how to read a [Target]'s value.
@@ -88,6 +87,8 @@ type Finding struct {
 	// Fresh marks a write that fills the file from nothing but the call's own text, or
 	// a command's output. A copy, a move, a link and an edit are not fresh.
 	Fresh bool `json:"fresh,omitempty"`
+	// Gone marks a write that deletes the file, or moves it away.
+	Gone bool `json:"gone,omitempty"`
 	// Reply marks a post that comments on or reviews an existing issue or pull request.
 	// Its Repository is "host/owner/name" in lower case, or "" if that is not certain.
 	Reply      bool   `json:"reply,omitempty"`
@@ -114,12 +115,6 @@ type Report struct {
 	runs []run
 }
 
-// A run is the words of one command, without its data, and its [Finding.Dir].
-type run struct {
-	dir   string
-	words []string
-}
-
 // Effects returns the distinct effects found, in the order of [All]. It is
 // never nil.
 func (r Report) Effects() []Effect {
@@ -129,42 +124,6 @@ func (r Report) Effects() []Effect {
 // Has reports whether e was found.
 func (r Report) Has(e Effect) bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Effect == e })
-}
-
-// AddWords records a command, or a tool's name and action, for [Report.Triggered].
-func (r *Report) AddWords(dir string, words ...string) {
-	r.runs = append(r.runs, run{dir, words})
-}
-
-// Triggered lists the directories ("" if not known) in which an owner's word or
-// phrase occurs in the tool's name or in a command that really runs. Case and
-// punctuation are ignored, and the words of a phrase must come in order within
-// one command, so "git push" matches "git -C api push". Data, such as a commit
-// message, never matches.
-func (r Report) Triggered(phrase string) (dirs []string) {
-	want := Words(phrase)
-	for _, run := range r.runs {
-		if len(want) > 0 && inOrder(want, Words(strings.Join(run.words, " "))) {
-			dirs = append(dirs, run.dir)
-		}
-	}
-	return slices.Compact(dirs)
-}
-
-func inOrder(want, words []string) bool {
-	for _, word := range words {
-		if len(want) > 0 && word == want[0] {
-			want = want[1:]
-		}
-	}
-	return len(want) == 0
-}
-
-// Words splits a name or phrase into its lower-case runs of letters and digits.
-func Words(s string) []string {
-	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
 }
 
 // Describe says in a few words what an effect does: "sends mail".
@@ -190,6 +149,22 @@ func Describe(e Effect) string {
 		return "sends a card number"
 	case Home:
 		return "works a device"
+	case ForcePush:
+		return "rewrites or deletes a remote's branch"
+	case Install:
+		return "installs a package"
+	case Admin:
+		return "changes the system"
+	case Remote:
+		return "runs a command on another machine"
+	case Database:
+		return "changes a database"
+	case Access:
+		return "changes who has access"
+	case Read:
+		return "reads a file"
+	case Write:
+		return "changes a file"
 	case Tamper:
 		return "changes the agent's safeguards"
 	}

@@ -1,17 +1,19 @@
 package machine
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 )
 
-// repo reads the state of the repository that holds dir from git's own files.
+// describeRepo reads the state of the repository that holds dir from git's own files.
 // Running git would cost more than the whole hook, and could run its helpers.
-func repo(dir, home string) effect.Repo {
-	gitDir := findGitDir(Resolve(dir))
+func describeRepo(dir, home string) effect.Repo {
+	root, gitDir := findGitDir(Resolve(dir))
 	if gitDir == "" {
 		return effect.Repo{}
 	}
@@ -20,6 +22,7 @@ func repo(dir, home string) effect.Repo {
 		common = from(gitDir, rel)
 	}
 	r := effect.Repo{
+		Root:     root,
 		PushesTo: map[string]string{},
 		Aliases:  map[string]string{},
 		IsTag: func(name string) bool {
@@ -44,20 +47,23 @@ func repo(dir, home string) effect.Repo {
 		c.read(file, 0)
 	}
 	c.describe(&r)
+	r.Remotes = c.remotes()
+	r.Excludes = []string{c.path(cmp.Or(c.values["core.excludesfile"], "~/.config/git/ignore"), root), common + "/info/exclude"}
 	return r
 }
 
-func findGitDir(dir string) string {
+// findGitDir returns the top of the working tree that holds dir, and its git folder.
+func findGitDir(dir string) (root, gitDir string) {
 	for {
 		dotGit := filepath.Join(dir, ".git")
 		if exists(filepath.Join(dotGit, "HEAD")) {
-			return dotGit
+			return dir, dotGit
 		}
 		if target, ok := strings.CutPrefix(text(dir, ".git"), "gitdir: "); ok {
-			return from(dir, target)
+			return dir, from(dir, target)
 		}
 		if dir == filepath.Dir(dir) {
-			return ""
+			return "", ""
 		}
 		dir = filepath.Dir(dir)
 	}
@@ -111,10 +117,7 @@ func (c config) parse(contents, dir string, depth int) {
 		if !strings.HasPrefix(section, "include") {
 			c.values[section+key] = value
 		} else if depth < maxIncludeDepth {
-			if rest, ok := strings.CutPrefix(value, "~/"); ok {
-				value = filepath.Join(c.home, rest)
-			}
-			c.read(from(dir, value), depth+1)
+			c.read(c.path(value, dir), depth+1)
 		}
 	}
 }
@@ -153,4 +156,36 @@ func (c config) describe(r *effect.Repo) {
 			r.PushesTo[strings.TrimSuffix(rest, ".merge")] = strings.TrimPrefix(value, "refs/heads/")
 		}
 	}
+}
+
+// path makes a setting's path absolute.
+func (c config) path(value, dir string) string {
+	if rest, ok := strings.CutPrefix(value, "~/"); ok {
+		return filepath.Join(c.home, rest)
+	}
+	return from(dir, value)
+}
+
+// remotes returns the remotes' repositories in the order in which gh prefers them.
+func (c config) remotes() []string {
+	var names []string
+	for key := range c.values {
+		if rest, ok := strings.CutPrefix(key, "remote."); ok && strings.HasSuffix(rest, ".url") {
+			names = append(names, strings.TrimSuffix(rest, ".url"))
+		}
+	}
+	rank := func(name string) int {
+		if c.values["remote."+name+".gh-resolved"] != "" {
+			return 3
+		}
+		return slices.Index([]string{"origin", "github", "upstream"}, name)
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(rank(b)-rank(a), strings.Compare(a, b)) })
+	var remotes []string
+	for _, name := range names {
+		if repository := effect.Repository(c.values["remote."+name+".url"]); repository != "" {
+			remotes = append(remotes, repository)
+		}
+	}
+	return remotes
 }

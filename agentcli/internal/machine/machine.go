@@ -1,11 +1,12 @@
 // Package machine gives the classifier its view of the real machine: bounded
-// reads of regular files, links, and git's state. It runs no program and
-// writes nothing.
+// reads of regular files, links, and git's state. It writes nothing, and runs
+// nothing that a repository configures.
 package machine
 
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,8 +28,9 @@ func Env(dir, home string) effect.Env {
 	}
 	return effect.Env{
 		Dir: dir, Home: home, Vars: vars,
-		ReadFile: readFile, Exists: exists, Resolve: Resolve,
-		Git: func(dir string) effect.Repo { return repo(dir, home) },
+		ReadFile: readFile, ReadDir: readDir, Exists: exists, Resolve: Resolve,
+		Git:    func(dir string) effect.Repo { return describeRepo(dir, home) },
+		Status: status,
 	}
 }
 
@@ -46,7 +48,25 @@ func readFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, effect.MaxCommand+1))
+	start, err := io.ReadAll(io.LimitReader(f, firstRead))
+	if err != nil || len(start) < firstRead || effect.IsCompiled(string(start)) {
+		return start, err
+	}
+	rest, err := io.ReadAll(io.LimitReader(f, effect.MaxCommand+1-firstRead))
+	return append(start, rest...), err
+}
+
+// firstRead is how much of a file is read to tell whether the rest is worth it.
+const firstRead = 512
+
+func readDir(path string, limit int) []fs.DirEntry {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	entries, _ := f.ReadDir(limit) // The tool that is examined cannot list the rest either.
+	return entries
 }
 
 func exists(path string) bool {

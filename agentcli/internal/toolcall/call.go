@@ -21,11 +21,12 @@ type Call struct {
 	// Reaches says that it can act in the world in ways that show in no effect.
 	Reaches bool
 
-	raw        json.RawMessage
-	unreadable bool
-	wraps      bool
-	shell      *Shell
-	steps      []func(effect.Tool)
+	raw           json.RawMessage
+	unreadable    bool
+	wraps         bool
+	leavesSandbox bool
+	shell         *Shell
+	steps         []func(effect.Tool)
 }
 
 // New returns a call of a tool. Parameters that cannot be read make it opaque.
@@ -55,7 +56,7 @@ func (c *Call) Reads(files ...string) { c.each(files, effect.Tool.Reads) }
 func (c *Call) Writes(files ...string) { c.each(files, effect.Tool.Writes) }
 
 // Creates says that files are written whole, from the call's own text.
-func (c *Call) Creates(files ...string) { c.each(files, effect.Tool.Writes) }
+func (c *Call) Creates(files ...string) { c.each(files, effect.Tool.Creates) }
 
 // Deletes says that files or folders are deleted.
 func (c *Call) Deletes(files ...string) { c.each(files, effect.Tool.Deletes) }
@@ -71,7 +72,6 @@ func (c *Call) Uploads(host string, files ...string) {
 	if len(files) == 0 {
 		c.Does(func(t effect.Tool) { t.Add(effect.Upload, effect.Describe(effect.Upload)+" with "+c.Tool) })
 	}
-	c.Reads(files...)
 	c.each(files, func(t effect.Tool, file string) { t.Uploads(file, host) })
 }
 
@@ -82,35 +82,16 @@ func (c *Call) Named(name string) {
 }
 
 // A Search is a tool's look for text in a folder.
-type Search struct {
-	Dir, Pattern string
-	// Include is a glob that files must match, or "".
-	Include string
-	// NamesOnly says that no line of a file is shown.
-	NamesOnly bool
-}
+type Search = effect.Grep
 
 // Searches says that a folder is searched.
-func (c *Call) Searches(s Search) {
-	c.Reads(s.Dir)
-	if !s.NamesOnly && (s.Include == "" || strings.Contains(s.Include, "env") || strings.HasSuffix(s.Include, "*")) {
-		c.each([]string{s.Dir}, effect.Tool.Searches)
-	}
-}
+func (c *Call) Searches(s Search) { c.Does(func(t effect.Tool) { t.Greps(s) }) }
 
 // Patches says that a patch is applied, in the format that starts with "*** Begin Patch".
-func (c *Call) Patches(patch string) {
-	for line := range strings.Lines(patch) {
-		switch header, file, _ := strings.Cut(strings.TrimSpace(line), ": "); header {
-		case "*** Delete File":
-			c.Deletes(file)
-		case "*** Add File":
-			c.Creates(file)
-		case "*** Update File", "*** Move to":
-			c.Writes(file)
-		}
-	}
-}
+func (c *Call) Patches(patch string) { c.Does(func(t effect.Tool) { t.Patches(patch) }) }
+
+// LeavesSandbox says that the call, whatever else it does, runs outside a sandbox that the admin requires.
+func (c *Call) LeavesSandbox() { c.leavesSandbox = true }
 
 func (c *Call) each(files []string, step func(effect.Tool, string)) {
 	c.Does(func(t effect.Tool) {
@@ -118,17 +99,4 @@ func (c *Call) each(files []string, step func(effect.Tool, string)) {
 			step(t, file)
 		}
 	})
-}
-
-// Addresses records an effect that goes to people.
-func Addresses(t effect.Tool, e effect.Effect, recipients []string) {
-	summary := effect.Describe(e)
-	targets := make([]effect.Target, len(recipients))
-	for i, recipient := range recipients {
-		targets[i] = effect.Target{Kind: effect.Recipient, Value: recipient, Known: true}
-	}
-	if len(recipients) > 0 {
-		summary += " to " + strings.Join(recipients, ", ")
-	}
-	t.Add(e, summary, targets...)
 }

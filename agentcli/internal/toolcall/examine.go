@@ -19,6 +19,8 @@ type Shell struct {
 	Inert []string
 	// Place is where it runs, if that is not this machine.
 	Place string
+	// OpenInput says that the agent can later type into the command, with no hook.
+	OpenInput bool
 }
 
 // Examined is a call, and what it would do.
@@ -48,6 +50,10 @@ func (c *Call) Examine(env effect.Env) Examined {
 			}
 		})
 	}
+	if c.leavesSandbox {
+		const summary = "runs outside the sandbox that the admin requires"
+		found.Findings = append(found.Findings, effect.Finding{Effect: effect.Tamper, Summary: summary, Dir: found.Dir})
+	}
 	found.AddWords(found.Dir, NameWords(c.Tool+" "+c.Params.Text("action"))...)
 	return found
 }
@@ -57,7 +63,7 @@ func unreadable(env effect.Env) effect.Report {
 }
 
 func (c *Call) examineShell(env effect.Env) Examined {
-	command, ok := c.Params[c.shell.Key].(string)
+	command, ok := c.Params.command(c.shell.Key)
 	if !ok {
 		return Examined{Report: unreadable(env), Call: c, Dir: env.Dir}
 	}
@@ -71,9 +77,12 @@ func (c *Call) examineShell(env effect.Env) Examined {
 		}
 	}
 	found := Examined{Call: c, Command: command, Dir: env.Dir}
-	if c.shell.Place != "" {
+	switch {
+	case c.shell.Place != "":
 		found.Report = program.Examine(env, func(t effect.Tool) { t.Runs(command, c.shell.Place) })
-	} else {
+	case c.shell.OpenInput:
+		found.Report = program.OpenShell(command, env)
+	default:
 		found.Report = program.Shell(command, env)
 	}
 	return found
@@ -116,4 +125,13 @@ func Quote(s string) string {
 		return s
 	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// quoteAll writes words as shell text, with a space before each.
+func quoteAll(words []string) string {
+	var b strings.Builder
+	for _, word := range words {
+		b.WriteString(" " + Quote(word))
+	}
+	return b.String()
 }

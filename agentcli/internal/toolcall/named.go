@@ -9,110 +9,235 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 )
 
-// A naming gives an effect to the tools, such as MCP servers', whose name has
-// one of the verbs and, if there are any, one of the nouns. A noun may be in
-// the server's name. The first line that fits is used.
-type naming struct {
-	verbs, nouns string
-	effect       effect.Effect
+// A namedTool is one that is known only by its name and parameters, such as an MCP server's.
+type namedTool struct {
+	effect.Tool
+	p Params
+	// name is the tool's own, without its server's.
+	name string
+	// verbs holds the words of that name and of any action, and words those of the server's too.
+	verbs, words []string
+	// served is set when the name has a server's.
+	served bool
 }
 
-const (
-	mailNouns   = "mail email emails gmail outlook smtp resend sendgrid mailgun postmark"
-	socialNouns = "tweet twitter x bluesky bsky mastodon linkedin reddit facebook instagram threads wordpress ghost blog toot"
-	homeNouns   = "lock door garage thermostat light lights hue hass homeassistant home homekit smartthings alarm climate temperature device"
-)
-
-var namings = []naming{
-	{"remove", "label labels reaction reviewer assignee tag watcher cart breakpoint", ""},
-	{"delete remove destroy drop purge trash truncate erase wipe rm terminate prune", "", effect.Delete},
-	{"send reply forward", mailNouns, effect.Email},
-	{"create update save", "draft", ""},
-	{"merge", "pull pr request branch", effect.GitPush},
-	{"push", "git github gitlab files branch commit", effect.GitPush},
-	{"file branch tag ref", "github gitlab", effect.GitPush},
-	{"post publish create reply send retweet repost tweet share comment", socialNouns, effect.Post},
-	{"deploy redeploy rollback promote", "", effect.Deploy},
-	{"create publish trigger", "release deployment package", effect.Deploy},
-	{"apply install upgrade scale", "kubectl kubernetes k8s helm terraform", effect.Deploy},
-	{"buy purchase pay", "", effect.Purchase},
-	{"create place submit complete confirm send", "order payment charge checkout transfer payout refund money booking", effect.Purchase},
-	{"book", "flight hotel ride ticket", effect.Purchase},
-	{"send post reply dm add", "message messages sms slack discord telegram whatsapp signal teams imessage dm chat twilio", effect.Message},
-	{"create add post submit reply", "comment issue review discussion pull post note", effect.Post},
-	{"publish tweet", "", effect.Post},
-	{"upload", "", effect.Upload},
-	{"unlock lock turn set toggle call control open close arm disarm", homeNouns, effect.Home},
-}
-
-// describeByName describes a tool that is known only by its name and parameters.
-func describeByName(t effect.Tool, tool string, p Params) {
-	own := tool
-	if i := strings.LastIndex(tool, "__"); i >= 0 {
-		own = tool[i+2:]
+func describeByName(t effect.Tool, name string, p Params) {
+	n := namedTool{Tool: t, p: p, name: name}
+	if i := strings.LastIndex(name, "__"); i >= 0 {
+		n.name, n.served = name[i+2:], true
 	}
-	verbs := NameWords(own + " " + p.Text("action") + " " + p.Text("operation") + " " + p.Text("method"))
-	words := append(NameWords(tool), verbs...)
-	files := append(p.Texts("source", "destination", "attachments"), p.Paths()...)
-	local := HasAny(words, "filesystem", "fs", "desktop") || own == tool
+	n.verbs = NameWords(n.name + " " + p.Text("action") + " " + p.Text("operation") + " " + p.Text("method"))
+	n.words = append(NameWords(name), n.verbs...)
 
-	for _, file := range files {
-		if t.Reads(file); HasAny(verbs, "move", "rename") {
-			t.Moves(file)
-		} else if HasAny(verbs, "write", "edit", "create", "append", "replace", "update") {
-			t.Writes(file)
+	n.files()
+	n.queries()
+	n.code()
+	for _, url := range p.Texts("url", "urls") {
+		n.Requests(cmp.Or(p.Text("method"), "GET"), url)
+	}
+	if !n.mentions("filesystem fs memory") {
+		n.Sends(strings.Join(p.All(), "\n"))
+	}
+	if p["dryRun"] != true && p["dry_run"] != true {
+		for _, e := range n.effects() {
+			n.perform(e)
 		}
-	}
-	if HasAny(verbs, "sql", "query", "execute", "migration") {
-		for _, query := range p.Texts("sql", "query", "statement") {
-			t.Queries(query)
-		}
-	}
-	if HasAny(verbs, "run", "exec", "execute", "shell", "bash", "terminal", "start") {
-		t.Runs(p.Text("command"), tool)
-		t.Evaluates("python", p.Text("code"))
-	}
-	if url := p.Text("url"); url != "" {
-		t.Requests(cmp.Or(p.Text("method"), "GET"), url)
-	}
-	if !HasAny(words, "filesystem", "fs", "memory") {
-		t.Sends(strings.Join(p.All(), "\n"))
-	}
-
-	switch e := effectOfName(verbs, words); {
-	case e == "" || p["dryRun"] == true || p["dry_run"] == true:
-	case e == effect.Delete && local && len(files) > 0:
-		for _, file := range files {
-			t.Deletes(file)
-		}
-	case e == effect.Email || e == effect.Message:
-		Addresses(t, e, p.Texts("to", "cc", "bcc", "recipient", "recipients", "channel", "channel_id", "chat_id"))
-	default:
-		t.Add(e, effect.Describe(e)+" with "+own)
 	}
 }
 
-func effectOfName(verbs, words []string) effect.Effect {
+// does reports whether the tool's own name or action has one of the words.
+func (n namedTool) does(verbs string) bool { return HasAny(n.verbs, strings.Fields(verbs)...) }
+
+// mentions is does, with the server's name too.
+func (n namedTool) mentions(nouns string) bool { return HasAny(n.words, strings.Fields(nouns)...) }
+
+// effects returns what the tool's name says that it does.
+func (n namedTool) effects() []effect.Effect {
 	// In get_deploy or list_trash the verb that counts is the first.
-	reading := slices.IndexFunc(verbs, func(word string) bool {
-		return HasAny([]string{word}, "get", "list", "search", "read", "find", "describe", "view", "fetch", "show", "check", "preview")
-	})
-	if reading >= 0 {
-		verbs = verbs[:reading]
+	verbs := n.verbs
+	if i := slices.IndexFunc(verbs, isReading); i >= 0 {
+		verbs = verbs[:i]
 	}
-	for _, n := range namings {
-		if HasAny(verbs, strings.Fields(n.verbs)...) && (n.nouns == "" || HasAny(words, strings.Fields(n.nouns)...)) {
-			return n.effect
+	var effects []effect.Effect
+	for _, table := range [][]naming{namings, alsoNamings} {
+		i := slices.IndexFunc(table, func(line naming) bool {
+			return HasAny(verbs, strings.Fields(line.verbs)...) && (line.nouns == "" || n.mentions(line.nouns))
+		})
+		if i >= 0 && table[i].effect != harmless {
+			effects = append(effects, table[i].effect)
 		}
 	}
-	return ""
+	if n.mentions(forges) && HasAny(verbs, "delete") && HasAny(verbs, "branch", "tag", "ref") {
+		effects = append(effects, effect.GitPush, effect.ForcePush)
+	}
+	return effects
+}
+
+func isReading(word string) bool { return slices.Contains(strings.Fields(readingVerbs), word) }
+
+func (n namedTool) perform(e effect.Effect) {
+	f := effect.Finding{Effect: e, Summary: effect.Describe(e) + " with " + n.name}
+	switch e {
+	case effect.Delete:
+		if files := n.p.Paths(); len(files) > 0 && n.hasLocalFiles() {
+			each(files, n.Deletes)
+			return
+		}
+		// What a tool with a path deletes may yet be a file here.
+		f.Targets = []effect.Target{{Kind: effect.Other, Value: n.name, Known: len(n.p.Paths()) == 0 || n.mentions(stores)}}
+	case effect.Email, effect.Message:
+		Addresses(n, e, n.recipients(e))
+		return
+	case effect.GitPush, effect.ForcePush:
+		f.Targets = known(effect.Branch, n.p.Texts("branch", "branch_name", "ref")...)
+	case effect.Post:
+		n.describePost(&f)
+	case effect.Database:
+		if n.mentions(localDatabases) {
+			return
+		}
+		fallthrough
+	case effect.Remote:
+		f.Targets = known(effect.Host, n.p.Texts("host", "hostname")...)
+	case effect.Upload:
+		each(n.p.Paths(), n.Reads)
+	}
+	n.Record(f)
+}
+
+func (n namedTool) describePost(f *effect.Finding) {
+	for site := range strings.FieldsSeq(sites) {
+		if name, _, _ := strings.Cut(site, "."); n.mentions(name) {
+			f.Targets = known(effect.Host, site)
+		}
+	}
+	owner, repo := n.p.Text("owner"), n.p.Text("repo")
+	if n.mentions("github") && owner != "" && repo != "" {
+		f.Repository = strings.ToLower("github.com/" + owner + "/" + repo)
+	}
+	f.Reply = n.mentions(forges) && n.does("comment review reply note") && !n.does("discussion commit gist")
+}
+
+func known(kind effect.TargetKind, values ...string) []effect.Target {
+	var targets []effect.Target
+	for _, value := range values {
+		targets = append(targets, effect.Target{Kind: kind, Value: value, Known: true})
+	}
+	return targets
+}
+
+func each(files []string, step func(string)) {
+	for _, file := range files {
+		step(file)
+	}
+}
+
+func (n namedTool) hasLocalFiles() bool { return !n.served || n.mentions("filesystem fs desktop") }
+
+// files records what the tool does to the files that it names. Any server but a store's may be on this machine.
+func (n namedTool) files() {
+	each(n.p.Texts("attachments", "attachment", "local_path", "localPath"), n.Reads)
+	files, dest := append(n.p.Paths(), n.p.Texts("source", "relative_path")...), n.p.Texts("destination")
+	switch {
+	case n.mentions(stores) || n.does("list ls tree info stat exists glob delete remove"):
+	case n.does("move rename"):
+		each(files, n.Reads)
+		each(files, n.Moves)
+		each(dest, n.Writes)
+	case n.does("write create save") && n.p["mode"] != "append":
+		each(files, n.Creates)
+	case n.does("write edit append replace update insert patch"):
+		each(files, n.Writes)
+	case n.does("search grep find"):
+		pattern := cmp.Or(n.p.Text("pattern"), n.p.Text("query"), n.p.Text("regex"))
+		for _, dir := range files {
+			n.Greps(effect.Grep{Dir: dir, Pattern: pattern, NamesOnly: n.does("file files") && !n.does("in content text")})
+		}
+	default:
+		each(files, n.Reads)
+		each(dest, n.Writes)
+	}
+}
+
+func (n namedTool) queries() {
+	if !n.does("sql query execute migration") {
+		return
+	}
+	host := cmp.Or(n.p.Text("host"), n.p.Text("connection_string"), n.p.Text("connectionString"))
+	if n.mentions(localDatabases) {
+		host = "localhost"
+	}
+	queries := n.p.Texts("sql", "statement", "statements", "sqlStatements")
+	if n.does("sql migration") || n.mentions(databases) || !n.does("docs doc documentation search") {
+		queries = append(queries, n.p.Texts("query")...)
+	}
+	for _, query := range queries {
+		n.Queries(query, host)
+	}
+}
+
+// code examines the commands and code that the tool is given.
+func (n namedTool) code() {
+	runs := n.does("run exec execute shell bash terminal start eval evaluate repl python")
+	isShell := n.does("shell bash terminal exec command cmd sh") && !slices.ContainsFunc(n.verbs, isReading) &&
+		!n.does("kill stop close output status history create new open resize")
+	command, given := n.command(runs || isShell)
+	code, dir := cmp.Or(n.p.Text("code"), n.p.Text("script")), n.dir()
+	switch {
+	case given && n.mentions(remotes):
+		n.Runs(command, cmp.Or(n.p.Text("host"), n.p.Text("hostname"), n.p.Text("server"), n.p.Text("pod"), n.name))
+	case given:
+		n.Evaluates("shell", command, dir)
+	}
+	switch {
+	case code != "" && (runs || isShell):
+		n.Evaluates(n.language(isShell), code, dir)
+	case isShell && !given && len(n.p) > 0 && !n.mentions(databases) && n.p["sql"] == nil:
+		n.Add(effect.Opaque, "runs a command from parameters that cannot be read")
+	}
+}
+
+// command returns the shell text among the parameters. In a tool that does not
+// say that it runs anything, a single word is only the name of an action.
+func (n namedTool) command(runs bool) (text string, given bool) {
+	var lines []string
+	for _, key := range []string{"command", "cmd", "command_line", "commandLine", "argv"} {
+		line, ok := n.p.command(key)
+		if ok && (runs || strings.Contains(line, " ")) {
+			lines = append(lines, line+quoteAll(n.p.Texts("args", "arguments")))
+		}
+	}
+	if runs {
+		lines = append(lines, n.p.Texts("commands")...)
+	}
+	return strings.Join(lines, "\n"), len(lines) > 0
+}
+
+func (n namedTool) dir() string {
+	return cmp.Or(append(n.p.Texts("cwd", "workdir", "working_directory", "workingDirectory", "directory"), "")...)
+}
+
+// language returns that of the tool's code, by its parameters or else by its name.
+func (n namedTool) language(isShell bool) string {
+	if language := cmp.Or(n.p.Text("language"), n.p.Text("lang"), n.p.Text("runtime")); language != "" {
+		return language
+	}
+	switch {
+	case n.mentions("javascript js typescript node browser playwright puppeteer chrome"):
+		return "javascript"
+	case n.mentions("applescript osascript"):
+		return "applescript"
+	case isShell && !n.mentions("python jupyter"), n.p.Text("code") == "" && !n.mentions("python"):
+		return "shell"
+	}
+	return "python"
 }
 
 // NameWords splits a name such as mcp__home__HassTurnOn into lower-case words.
 func NameWords(name string) []string {
 	var b strings.Builder
 	previous := ' '
-	for _, r := range name {
+	for _, r := range strings.NewReplacer("LinkedIn", "Linkedin", "GitHub", "Github", "GitLab", "Gitlab").Replace(name) {
 		if unicode.IsUpper(r) && unicode.IsLower(previous) {
 			b.WriteByte(' ')
 		}

@@ -57,6 +57,24 @@ func (p Params) Paths() []string {
 	return p.Texts("file_path", "path", "notebook_path", "filePath", "paths", "file")
 }
 
+// command returns the shell text under a key, which may also be a list of words.
+func (p Params) command(key string) (string, bool) {
+	list, isList := p[key].([]any)
+	if !isList {
+		text, ok := p[key].(string)
+		return text, ok
+	}
+	words := make([]string, len(list))
+	for i, item := range list {
+		word, ok := item.(string)
+		if !ok {
+			return "", false
+		}
+		words[i] = word
+	}
+	return strings.TrimSpace(quoteAll(words)), true
+}
+
 // All returns every string in the parameters.
 func (p Params) All() []string { return appendTexts(nil, map[string]any(p)) }
 

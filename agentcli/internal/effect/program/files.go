@@ -26,6 +26,9 @@ func (c *call) remove() {
 		o = argv.Parse(c.Args, "-n -s --iterations --size --random-source")
 		o.Operands = o.Operands.Without(func(file word.Word) bool { return file.Is("-") }) // its output
 	}
+	if c.Name == "trash" && o.Operands.At(0).In("list restore help") && !c.Exists(o.Operands[0]) {
+		return
+	}
 	// BSD's rm takes a flag that follows a file for another file.
 	if len(o.Operands) == 0 || argv.ParseLeading(c.Args, "").Surely("--help --version --dry-run") {
 		return
@@ -41,7 +44,7 @@ func (c *call) truncate() {
 	o := argv.Parse(c.Args, "-s --size -r --reference")
 	size := o.Value("-s --size")
 	for _, file := range o.Operands {
-		c.Writes(file)
+		c.Creates(file)
 	}
 	// A plain size is how an empty file is made, and cuts only one that is there.
 	cuts := !size.Empty() && size.Trim("0KMGB").Empty() || size.Like("-*|<*|/*") || !size.Known() ||
@@ -75,7 +78,7 @@ func (c *call) dd() {
 	}
 }
 
-// A placing is one run of a program that puts files somewhere: cp, mv, ln or install.
+// A placing is one run of a program that puts files somewhere: cp, mv, ln, install or ditto.
 type placing struct {
 	*call
 	argv.Flags
@@ -92,7 +95,14 @@ func (c *call) place() {
 	}
 	p := placing{call: c, Flags: o.Flags, moves: c.Name == "mv"}
 	p.links = c.Is("ln link") || c.Name == "cp" && o.Has("-s -l --symbolic-link --link")
-	intoDir := !o.Has("-T --no-target-directory") && (dest.HasSuffix("/") || len(sources) > 1 || c.IsDir(dest))
+	if c.Name == "install" && o.Has("-d --directory") {
+		for _, dir := range o.Operands {
+			c.Creates(dir)
+		}
+		return
+	}
+	merges := o.Has("-T --no-target-directory") || c.Name == "ditto" && c.IsDir(sources.At(0))
+	intoDir := !merges && (dest.HasSuffix("/") || len(sources) > 1 || c.IsDir(dest))
 	for _, source := range sources {
 		if intoDir {
 			p.put(source, dest.Under(source.Base()))
@@ -103,27 +113,45 @@ func (c *call) place() {
 }
 
 func (p placing) put(source, landing word.Word) {
-	switch {
-	case p.moves:
+	data := p.Open(source)
+	p.losses(source, landing, data)
+	if p.Has("-r -R -a --recursive --archive") || p.Name == "ditto" {
+		p.readsTree(source)
+	} else {
+		p.Reads(source) // under another name it would escape the rules
+	}
+	if p.moves {
 		p.Removes(source)
-	case p.links:
-		p.Writes(source) // a second name is a way to write to it
-	case p.Has("-r -R -a --recursive --archive"):
-		p.ReadsTree(source)
+	} else if p.links {
+		p.MayWrite(source) // a second name is a way to write to it
 	}
 	if landing.Base().Is(".") || source.Base().HasGlob() {
 		p.Writes(landing)
 	} else {
-		p.Alters(landing)
+		p.Replaces(landing)
 	}
 	if p.moves || p.links || p.Has("-a -d -P --archive --no-dereference") {
 		p.Links(landing)
 	}
-	if source.In("/dev/null") && p.Name == "cp" {
+	p.Store(landing, data)
+}
+
+// trash matches the folders that macOS and Linux desktops empty.
+const trash = "*/.Trash|*/.Trash/*|*/.Trashes/*|*/.Trash-*|*/.local/share/Trash|*/.local/share/Trash/*"
+
+// losses reports what is lost by putting a file somewhere.
+func (p placing) losses(source, landing word.Word, data shell.Stream) {
+	// In `jq … a > b && mv b a` the new file is made from the old, so it is an edit.
+	isEdit := !data.Whole && slices.Contains(data.Files, p.Scope.Abs(landing))
+	// And `mv a.bak a` takes a change back.
+	isBackup := source.HasPrefix(landing.String()) && source.Like("*.bak|*.backup|*.orig|*.tmp|*.new|*~")
+	switch {
+	case source.In("/dev/null") && p.Name == "cp":
 		p.Found(deletes, "empties "+landing.Brief(), p.PathTargets(landing)...)
-	}
-	if landing.Like("/dev/null|/dev/null/*") && p.moves {
+	case !p.moves:
+	case landing.Like("/dev/null|/dev/null/*") || p.Scope.Abs(landing).Like(trash) && !p.Scope.Abs(source).Like(trash):
 		p.Add(p.deletion("discards", source))
+	case !isEdit && !isBackup && !p.Surely("-n -b --no-clobber --backup") && p.WouldLose(landing):
+		p.Found(deletes, "overwrites "+landing.Brief()+", which git cannot restore", p.PathTargets(landing)...)
 	}
-	p.Store(landing, p.Open(source))
 }

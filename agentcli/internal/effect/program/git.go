@@ -59,9 +59,7 @@ func (g gitCall) run() {
 	case "clean":
 		g.clean()
 	case "rm":
-		if o := argv.Parse(g.rest, ""); !o.Surely("--cached -n --dry-run") && len(o.Operands) > 0 {
-			g.deletes(o.Operands...)
-		}
+		g.remove()
 	case "mv":
 		g.Run(g.Scope, g.rest.Prepend("mv"), shell.Stream{})
 	case "restore":
@@ -69,9 +67,19 @@ func (g gitCall) run() {
 			g.discards(o.Operands)
 		}
 	case "worktree":
-		if o := argv.Parse(g.rest, ""); o.Operands.At(0).In("remove") {
-			g.Add(g.deletion("deletes the worktree", o.Operands[1:]...))
-		}
+		g.worktree()
+	case "add", "stage":
+		g.add()
+	case "commit":
+		g.commit()
+	case "grep":
+		g.grep()
+	case "apply", "am":
+		g.applyDiffs()
+	case "show", "cat-file", "blame", "log", "annotate":
+		g.shows()
+	case "remote":
+		g.catalog.remotesChanged = g.catalog.remotesChanged || g.rest.At(0).In("add set-url rename remove rm")
 	case "branch", "rev-parse", "symbolic-ref":
 		g.query()
 	case "submodule", "bisect", "rebase", "filter-branch":
@@ -81,6 +89,7 @@ func (g gitCall) run() {
 	case "tag":
 		g.catalog.gitTags = append(g.catalog.gitTags, argv.Parse(g.rest, "-m -F -u").Operands.At(0))
 	case "archive", "bundle", "diff", "format-patch":
+		g.shows()
 		g.Out.Text = word.FileData()
 	}
 	if !argv.Parse(g.rest, "").Surely("--dry-run") {
@@ -135,6 +144,10 @@ func (g gitCall) query() {
 	switch words := g.rest.Prepend(g.verb).Join(" "); {
 	case words.Like("branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD"):
 		g.printsLine(g.branch(g.repo()))
+	case words.Like("rev-parse --show-toplevel"):
+		if root := g.repo().Root; root != "" {
+			g.printsLine(word.Of(root))
+		}
 	case words.Like("branch -m *|branch -M *|branch --move *|symbolic-ref HEAD *"):
 		g.switches(anyBranch())
 	}

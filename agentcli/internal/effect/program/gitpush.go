@@ -37,6 +37,13 @@ func (g gitCall) push() {
 		g.Found(deletes, f.Summary, f.Targets...)
 	}
 	g.Add(f)
+	if p.forces || p.deletes {
+		f.Effect = forces
+		g.Add(f)
+	}
+	if p.forces {
+		g.alsoMeans("--force", "-f")
+	}
 	if p.remote.Like("heroku*|dokku*|*git.heroku.com*") {
 		g.Found(deploys, "deploys by pushing to "+p.remote.Brief())
 	}
@@ -47,8 +54,8 @@ func (g gitCall) readPush(o argv.Options) push {
 	p := push{
 		remote:  o.Operands.At(0),
 		main:    o.Has("--all --mirror --branches"),
-		forces:  o.HasLike("-f|--force*|--mirror"),
-		deletes: o.Has("-d --delete --prune"),
+		forces:  o.HasLike("-f|--for*|--mi*"),
+		deletes: o.HasLike("-d|--de*|--pru*"),
 	}
 	configured := repo.Custom || g.catalog.gitConfigured || slices.ContainsFunc(g.settings, steersPush)
 	unusual := slices.ContainsFunc(o.Flags, func(f argv.Flag) bool { return !word.Among(f.Name, plainPushFlags) })

@@ -43,6 +43,7 @@ const telltales = "rm rimraf find git ssh scp rsync curl sh bash sudo docker kub
 // guess reads the arguments of a program that no table describes.
 func (c *call) guess() {
 	c.guessWrapped()
+	c.mentionsAgentcli()
 	if word.Like(c.Name, deployNames) && !word.Like(c.Name, notDeployNames) {
 		c.Found(deploys, "deploys with "+c.Path.Brief())
 	}

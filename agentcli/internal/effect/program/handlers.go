@@ -36,7 +36,7 @@ func handler(name string) func(*call) {
 		return (*call).truncate
 	case "dd", "dcfldd":
 		return (*call).dd
-	case "cp", "mv", "ln", "install", "link":
+	case "cp", "mv", "ln", "install", "link", "ditto":
 		return (*call).place
 	case "find", "bfs":
 		return (*call).find
@@ -86,15 +86,31 @@ func handler(name string) func(*call) {
 	case "python", "pypy", "py", "ipython", "node", "nodejs", "deno", "tsx", "ts-node", "zx",
 		"perl", "ruby", "php", "lua", "rscript", "julia", "osascript":
 		return (*call).interpreter
-	case "vi", "vim", "nvim", "ex", "gdb", "lldb":
+	case "vi", "vim", "nvim", "ex", "gdb", "lldb", "nano", "emacs", "less", "more":
 		return (*call).editor
+	case "grep", "egrep", "fgrep", "zgrep", "ugrep":
+		return (*call).grep
+	case "rg", "ag", "ack":
+		return (*call).ripgrep
+	case "tar", "bsdtar", "gnutar", "zip", "7z", "7za":
+		return (*call).archive
+	case "chmod", "chown", "chgrp", "setfacl":
+		return (*call).permissions
+	case "patch":
+		return (*call).patch
+	case "apply_patch", "applypatch":
+		return (*call).applyPatch
+	case "make":
+		return (*call).make
+	case "expect":
+		return (*call).expect
 	case "awk":
 		return (*call).awk
 	case "agentcli":
 		return (*call).agentcli
 	}
 	if word.Among(name, databaseClients) {
-		return (*call).database
+		return (*call).databaseClient
 	}
 	return nil
 }

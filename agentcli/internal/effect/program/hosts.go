@@ -15,7 +15,7 @@ import (
 
 func (c *call) agentcli() {
 	o := argv.Parse(c.Args, "")
-	if o.Dashes >= 0 && o.Operands[:o.Dashes].Has("vault") {
+	if o.Dashes >= 0 && o.Operands[:o.Dashes].Has("vault|mcp") {
 		c.words = o.Operands[:o.Dashes]
 		c.Exec(c.Scope, o.Operands[o.Dashes:])
 		return
@@ -29,6 +29,28 @@ func (c *call) agentcli() {
 	}
 	if !argv.Parse(c.Args, "--relay --workspace --host --only").Surely("--help -h") {
 		c.applyRules()
+	}
+}
+
+// isAgentcli reports whether a program named by its path is a link to agentcli, or a copy that the command made.
+func (c *call) isAgentcli() bool {
+	if data, ok := c.Written(c.Path); ok {
+		return data.Whole && data.Files[0].Base().In("agentcli")
+	}
+	abs, resolve := c.Scope.Abs(c.Path), c.Env().Resolve
+	return resolve != nil && c.Scope.Local() && !abs.HasGap() && word.Of(resolve(abs.String())).Base().In("agentcli")
+}
+
+// mentionsAgentcli finds agentcli among the arguments of a program that may be a wrapper, also inside one of them.
+func (c *call) mentionsAgentcli() {
+	var words word.List
+	for i, arg := range c.Args {
+		if !c.Args.At(i - 1).In(textFlags + " -m -p --prompt") {
+			words = append(words, arg.FieldsBy(" \t\n;=")...)
+		}
+	}
+	if i := words.Index("agentcli|*/agentcli|*/agentcli@*"); i >= 0 && !words.At(i+1).HasGap() {
+		c.as(word.Of("agentcli"), words[i+1:]).applyRules()
 	}
 }
 

@@ -76,6 +76,7 @@ func (c *call) attach(r *request, file word.Word) {
 
 func (c *call) request(r request) {
 	host, address, body := r.host(), r.address(), r.body.Join("\n")
+	local := isLoopback(host) && (c.Scope.Local() || c.Scope.Contained)
 	if !isLoopback(host) {
 		c.checkCards(body, r.url)
 	}
@@ -83,20 +84,36 @@ func (c *call) request(r request) {
 		return
 	}
 	e := endpointEffect(r.verb(), address)
-	if r.verb() == "DELETE" {
+	// A server on this machine is the one being built, unless the port is a well-known store's.
+	if r.verb() == "DELETE" && (!local || word.Like(address, storePorts)) {
 		c.Found(deletes, "deletes "+withoutSecrets(r.url).Brief(), shell.Targets(effect.Host, host)...)
-		if e != pushes {
-			return
-		}
 	}
-	if e != harmless {
-		c.Found(e, effect.Describe(e)+" through "+host.Brief(), shell.Targets(effect.Host, host)...)
+	if e != harmless && (r.verb() != "DELETE" || e == pushes || e == grants) {
+		c.requestsEndpoint(r, e)
 	}
-	if (r.local || body.HasFileData()) && e != mails {
+	// The text of a post is no upload, even if it was kept in a file.
+	if (r.local || body.HasFileData() || r.url.HasFileData() && r.url.Contains("?")) && e != mails && !r.isReply() {
 		c.uploads(r.files, host)
 	}
 	if word.Like(address, "*:8123/*|*/query*|*/sql*") && !strings.Contains(address, "/api/") {
-		c.sql(body)
+		c.sql(body, c.databaseAt(host))
+	}
+}
+
+// storePorts matches Elasticsearch, CouchDB, Consul, Vault, Qdrant, etcd and RabbitMQ.
+const storePorts = "*:9200/*|*:5984/*|*:8500/*|*:8200/*|*:6333/*|*:2379/*|*:15672/*"
+
+func (r request) isReply() bool {
+	return word.Like(r.address(), "api.github.com/repos/*/comments*|api.github.com/repos/*/reviews*")
+}
+
+func (c *call) requestsEndpoint(r request, e effect.Effect) {
+	f := c.Finding(e, effect.Describe(e)+" through "+r.host().Brief(), shell.Targets(effect.Host, r.host())...)
+	describeForgeRequest(&f, r)
+	c.Add(f)
+	forced := r.body.Has(`force=true|*"force":*true*`)
+	if e == pushes && r.url.Contains("/git/refs/") && (forced || r.verb() == "DELETE") {
+		c.Found(forces, effect.Describe(forces)+" through "+r.host().Brief(), f.Targets...)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
@@ -77,10 +76,10 @@ func (c *call) curlRequest(flags argv.Flags, r request) {
 	if flags.Has("-O --remote-name --remote-name-all") {
 		c.fetches(downloadPath(flags.Value("--output-dir"), r.url))
 	}
-	recipients := flags.Values("--mail-rcpt")
-	sends := len(recipients) > 0 && !flags.Has("-X --request") || len(r.body) > 0
+	to := flags.Values("--mail-rcpt")
+	sends := len(to) > 0 && !flags.Has("-X --request") || len(r.body) > 0
 	if sends && r.url.Like("smtp://*|smtps://*") {
-		c.Found(mails, "sends mail to "+recipients.BriefOr("someone"), shell.Targets(effect.Recipient, recipients...)...)
+		c.Found(mails, "sends mail to "+to.BriefOr("someone"), recipients(to)...)
 	}
 }
 
@@ -149,7 +148,7 @@ func (c *call) httpie() {
 			r.body = append(r.body, item)
 		}
 	}
-	if !c.In.Text.Empty() {
+	if !c.In.Text.Empty() && !c.In.Typed {
 		c.attach(&r, word.Of("-"))
 	}
 	c.request(r)

@@ -14,10 +14,30 @@ import (
 type code struct {
 	*call
 	snippet.Snippet
+	// db is where its queries go.
+	db database
 }
 
 // inline examines code in another language, by the functions that it calls.
 func (c *call) inline(language string, text word.Word) {
+	c.examineCode(language, text, c.databaseIn(text))
+}
+
+// databaseIn finds the database that code connects to.
+func (c *call) databaseIn(text word.Word) database {
+	for _, scheme := range []string{"postgres://", "postgresql://", "mysql://", "mongodb://", "mongodb+srv://", "redis://"} {
+		if _, rest, ok := text.Cut(scheme); ok {
+			return c.databaseAt(rest.Before("'\"` \n").Prepend(scheme))
+		}
+	}
+	const servers = "*psycopg*|*asyncpg*|*mysql*|*'pg'*|*\"pg\"*|*postgres*|*mongo*|*sqlalchemy*|*prisma*|*database_url*"
+	if lower := text.Lower(); word.Like(lower, servers) && !word.Like(lower, "*sqlite*|*localhost*|*127.0.0.1*") {
+		return database{}
+	}
+	return c.localDatabase()
+}
+
+func (c *call) examineCode(language string, text word.Word, db database) {
 	if !c.SpendText(text.Len()) || !c.Enter() {
 		return
 	}
@@ -28,7 +48,7 @@ func (c *call) inline(language string, text word.Word) {
 		}
 		return
 	}
-	p := code{c.in(c.Scope), snippet.Lex(language, text)}
+	p := code{c.in(c.Scope), snippet.Lex(language, text), db}
 	p.In = shell.Stream{}
 	if text.Contains("chdir") || text.Contains("cwd") {
 		p.Scope = p.Scope.Anywhere()
@@ -49,8 +69,8 @@ func (p code) examine() {
 	secrets := word.Of(p.Env().Secrets).Base().String()
 	for _, literal := range p.Strings {
 		if literal.Contains(".secrets") || secrets != "" && literal.Contains(secrets) {
-			p.Reads(p.ExpandHome(literal))
-			p.Reads(word.Unknown().Under(literal))
+			p.Names(p.ExpandHome(literal))
+			p.Names(word.Unknown().Under(literal))
 		}
 	}
 	switch p.Language {
@@ -95,7 +115,7 @@ func (p code) examineCall(name, rest string) {
 	// Perl and Ruby need no parentheses, and a library's function may be passed to map.
 	bare := word.Among(p.Language, "perl ruby") && !strings.HasPrefix(rest, "=")
 	passed := word.Like(rest, ",*|)*") && word.Like(name, "os.*|fs.*|shutil.*")
-	if !strings.HasPrefix(rest, "(") && !bare && !passed || !p.scan() {
+	if !strings.HasPrefix(rest, "(") && !bare && !passed {
 		return
 	}
 	if passed {
@@ -119,9 +139,14 @@ func (p code) perform(does action, name, rest string) {
 	case removesFile:
 		p.removes(name, values)
 	case writesFile:
-		if !strings.HasSuffix(name, "open") || p.Literals(rest).Has("w|w+|wb|wt|a|a+|ab|r+|x|>*") {
-			p.changesNamedFiles()
-		}
+		p.opens(name, rest, values)
+	case readsFile:
+		p.uses(p.Reads, p.subject(name, values))
+	case changesRows:
+		p.changes(p.db, word.Of(name).AfterLast(".").Brief()+"()")
+	case removesRows:
+		p.Found(deletes, "deletes data with "+word.Of(name).TrimPrefix(".").Brief()+"()", named(word.Of(name))...)
+		p.changes(p.db, word.Of(name).AfterLast(".").Brief()+"()")
 	case runsCommand:
 		if len(values) == 1 || len(values) > 1 && first.Contains(" ") {
 			p.Shell(p.Scope, first)
@@ -130,10 +155,10 @@ func (p code) perform(does action, name, rest string) {
 		}
 	case runsCode:
 		if !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "(open(") {
-			p.inline(p.Language, first)
+			p.examineCode(p.Language, first, p.db)
 		}
 	case runsSQL:
-		p.sql(first.TrimPrefix(word.Unknown().String())) // it may be wrapped, as in text("…")
+		p.sql(first.TrimPrefix(word.Unknown().String()), p.db) // it may be wrapped, as in text("…")
 	case callsHTTP:
 		p.httpCall(name, rest)
 	default:
@@ -154,16 +179,57 @@ func (p code) removes(name string, values word.List) {
 		files[0] = word.Unknown()
 	}
 	p.deletes(files...)
-	p.changesNamedFiles()
+	if files[0].HasGap() {
+		p.namedFiles(p.MayWrite)
+	}
 }
 
-// changesNamedFiles checks every path that the code names, since which of them
-// it writes to cannot be told.
-func (p code) changesNamedFiles() {
-	for _, literal := range p.Strings {
-		if p.Spend(1) && literal.Like("*.*|*/*") && !literal.Like("* *|*\n*") && literal.Len() > 2 {
-			p.Writes(p.ExpandHome(literal.TrimLeft(">")))
-		}
+// subject returns the file that a function is given, or a gap if it is a method of one.
+func (p code) subject(name string, values word.List) word.Word {
+	if values.At(0).Empty() || word.Like(name, "*.read_*s|*.read_text|*.write_*|.open") {
+		return word.Unknown()
+	}
+	return values[0]
+}
+
+// opens handles the functions that write a file, or may.
+func (p code) opens(name, rest string, values word.List) {
+	file := p.subject(name, values)
+	switch {
+	case word.Like(name, "*rename*|*replace|*move|*copy*|*.cp*|*.mv|*link*"):
+		p.uses(p.Reads, file)
+		p.uses(p.MayWrite, file)
+		p.uses(p.Writes, word.Or(values.At(1), word.Unknown()))
+	case strings.Contains(name, "chmod"):
+		p.uses(p.Alters, file)
+	case word.Like(name, "*open|*openSync") && !p.Literals(rest).Has("w|w+|wb|wt|a|a+|ab|r+|x|>*"):
+		p.uses(p.Reads, word.Or(file.TrimLeft("<"), word.Unknown()))
+	default:
+		p.uses(p.Writes, file.TrimLeft(">"))
+	}
+}
+
+// uses applies a step to a file. If the code computes its path, every path that the code names could be it.
+func (p code) uses(step func(word.Word), file word.Word) {
+	if file.HasGap() {
+		p.namedFiles(step)
+	}
+	if file.AfterGaps() != "" {
+		step(p.ExpandHome(file))
+	}
+}
+
+// namedFiles applies a step to every string that looks like a path.
+func (p code) namedFiles(step func(word.Word)) {
+	const most = 32 // Past that the code is about more than a few files.
+	paths := p.Strings.Without(func(literal word.Word) bool {
+		return !literal.Like("*.*|*/*") || literal.Like("* *|*\n*|*://*|*\\*") || literal.Len() <= 2
+	})
+	if !p.Spend(1+len(p.Strings)/16) || p.catalog.chores > 0 {
+		return
+	}
+	for _, file := range paths.First(most) {
+		step(p.ExpandHome(file.TrimLeft(">")))
 	}
 }
 
@@ -180,6 +246,13 @@ func (p code) httpCall(name, rest string) {
 			r.url = value
 		default:
 			r.body = append(r.body, value)
+		}
+	}
+	// Code that builds its addresses, and names only this machine, talks to that.
+	if urls := p.Strings.Without(func(s word.Word) bool { return !s.Like("http://*|https://*") }); len(urls) > 0 {
+		elsewhere := func(url word.Word) bool { return !isLoopback(hostOf(url)) }
+		if !slices.ContainsFunc(urls, elsewhere) && !isLoopback(hostOf(r.url)) {
+			r.url = urls[0]
 		}
 	}
 	args := strings.Join(snippet.Arguments(rest), ",")
@@ -210,8 +283,13 @@ func (p code) awkPipes() {
 
 func (p code) appleScript() {
 	source := word.Of(strings.ToLower(p.Source))
-	if _, after, ok := source.Cut("do shell script "); ok {
-		p.Shell(p.Scope, p.Value(after.Fields().At(0).String()))
+	for _, verb := range []string{"do shell script ", "do script ", "write text "} {
+		if _, after, ok := source.Cut(verb); ok {
+			p.Shell(p.Scope, p.Value(after.Fields().At(0).String()))
+		}
+	}
+	if source.Contains("with administrator privileges") {
+		p.Found(administers, "runs a command as root through AppleScript")
 	}
 	switch words := word.ListOf(effect.Words(p.Source)...); {
 	case words.Has("send") && p.Strings.Has("Messages"):

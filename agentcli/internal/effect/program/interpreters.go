@@ -10,25 +10,25 @@ import (
 // A dialect is how an interpreter's command line gives it code.
 type dialect struct{ language, codeFlags, valued string }
 
-func (c *call) dialect() dialect {
-	switch c.Name {
+func dialectOf(program string) dialect {
+	switch program {
 	case "python", "pypy", "py", "ipython":
 		return dialect{"python", "-c", "-W -X"}
 	case "node", "nodejs", "deno", "tsx", "ts-node", "zx", "bun":
 		return dialect{"node", "-e -p -pe --eval --print", "-r --require --import --loader --env-file"}
 	case "perl":
-		return dialect{c.Name, "-e -E", "-M -I -i? -F? -m?"}
+		return dialect{program, "-e -E", "-M -I -i? -F? -m?"}
 	case "ruby":
-		return dialect{c.Name, "-e", "-r -I -i? -F?"}
+		return dialect{program, "-e", "-r -I -i? -F?"}
 	case "php":
-		return dialect{c.Name, "-r --execute", "-d -c -S -t"}
+		return dialect{program, "-r --execute", "-d -c -S -t"}
 	}
-	return dialect{c.Name, "-e", ""}
+	return dialect{program, "-e", ""}
 }
 
 // interpreter finds the code that Python, Node and their kin are given.
 func (c *call) interpreter() {
-	d, args := c.dialect(), c.Args
+	d, args := dialectOf(c.Name), c.Args
 	switch verb, module := args.At(0), args.Index("-m"); {
 	case d.language == "python" && module >= 0 && onlyOptions(args[:module]):
 		c.module(args[module+1:])
@@ -36,8 +36,9 @@ func (c *call) interpreter() {
 	case d.language == "node" && verb.In("--run"), c.Name == "deno" && verb.In("task"):
 		c.Exec(c.Scope, args[1:].Prepend("npm", "run"))
 		return
-	case c.Name == "deno" && verb.In("publish"):
+	case c.Name == "deno" && verb.In("publish add install"):
 		c.byTables()
+		return
 	case c.Name == "deno" && verb.In("eval"):
 		args = argv.Parse(args[1:], "").Operands.Prepend("-e")
 	case c.Name == "deno" && verb.In("run"):
@@ -54,11 +55,20 @@ func onlyOptions(args word.List) bool {
 
 func (c *call) interpret(d dialect, o argv.Options) {
 	c.words = o.Operands
+	if o.Has("-i") && word.Among(d.language, "perl ruby") {
+		for _, file := range o.Operands {
+			c.Writes(file)
+		}
+	}
 	switch script := o.Operands.At(0); {
 	case o.Has(d.codeFlags):
 		c.inline(d.language, o.Values(d.codeFlags).Join("\n"))
+		if c.In.Typed && o.Has("-i") && !word.Among(d.language, "perl ruby") {
+			c.inlineStream(d.language, c.In)
+		}
 	case o.Surely("--version -V --help -h --check"):
 	case o.Surely("-v -c -l -S") && !word.Among(d.language, "python perl"):
+	case script.Empty() && o.HasLike("--test*|--watch*"):
 	case script.Empty() || script.Is("-"):
 		c.inlineStream(d.language, c.In)
 	case script.Like("http://*|https://*"):
@@ -66,6 +76,8 @@ func (c *call) interpret(d dialect, o argv.Options) {
 	default:
 		if data, ok := c.Written(script); ok {
 			c.inlineStream(d.language, data)
+		} else {
+			c.codeFile(d.language, script)
 		}
 		c.as(script, o.Operands[1:]).unreadScript()
 	}
@@ -85,6 +97,8 @@ func (c *call) module(command word.List) {
 func (c *call) inlineStream(language string, in shell.Stream) {
 	if !in.Whole || !in.Redirected && in.Text == c.In.Text {
 		c.inline(language, in.Text)
+	} else {
+		c.codeFile(language, in.Files[0])
 	}
 }
 

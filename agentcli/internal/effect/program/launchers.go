@@ -62,8 +62,15 @@ func (c *call) ssh() {
 			c.Shell(there, option.From(name.Len()+1))
 		}
 	}
+	if flags.Has("-R") {
+		c.Found(grants, "opens a tunnel from "+host.Brief()+" to this machine", shell.Targets(effect.Host, hostOf(host))...)
+	}
 	if o.Surely("-N -G -O -W") || more.Surely("-N") {
 		return
+	}
+	// `ssh -T git@HOST` only tests a key.
+	if !isLoopback(hostOf(host)) && (!host.HasPrefix("git@") || len(more.Operands) > 0) {
+		c.reaches(host, hostOf(host))
 	}
 	command := more.Operands.Join(" ")
 	if command.Empty() {
@@ -92,7 +99,7 @@ func (c *call) schedule() {
 		c.In.Redirected = c.In.Redirected || !c.In.Unknown() // echo is to at what a heredoc is to sh
 		c.RunInput(c.Scope)
 	case o.Has("-r"):
-		c.Found(effect.Delete, "deletes the crontab")
+		c.Found(deletes, "deletes the crontab", named(word.Of("the crontab"))...)
 	case !o.Has("-l -e"):
 		table := c.code(c.Open(word.Or(o.Operands.At(0), word.Of("-"))))
 		for _, entry := range table.Split("\n") {
@@ -146,8 +153,25 @@ func (c *call) tmux() {
 
 // editor handles editors and debuggers, whose start-up commands can reach a shell.
 func (c *call) editor() {
+	if c.In.Typed && !argv.ReadLine(c.Args).HasFlag("--version|--help|*-batch|--headless|-es") {
+		c.Found(hides, "runs whatever is later typed into "+c.Name)
+	}
 	for _, arg := range c.Args {
 		c.shellEscapes(arg.TrimLeft("+:"), "! shell")
+	}
+}
+
+// expect handles the commands that an expect script starts and types.
+func (c *call) expect() {
+	o := argv.Parse(c.Args, "-c -f")
+	script := append(o.Values("-c"), c.code(c.In), c.code(c.Open(word.Or(o.Value("-f"), o.Operands.At(0)))))
+	for _, line := range script.Join("\n").FieldsBy("\n;") {
+		switch verb, rest, _ := line.TrimSpace().Cut(" "); verb.String() {
+		case "spawn", "exec":
+			c.Types(c.Scope, rest.TrimPrefix("-noecho "))
+		case "send":
+			c.Types(c.Scope.Anywhere(), rest.TrimPrefix("-- ").Trim(`"`).Unescape().Replace("\r", word.Of("\n")))
+		}
 	}
 }
 

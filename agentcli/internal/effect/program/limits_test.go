@@ -76,6 +76,17 @@ var wrappings = []string{
 	"printf %s QUOTED > w.sh; sh w.sh", "agentcli vault run otp why -- sh -c QUOTED", "c=QUOTED; sh -c \"$c\"",
 }
 
+// ownEffects returns the effects of a wrapping around a deletion.
+func ownEffects(wrapping string) []effect.Effect {
+	switch {
+	case word.Like(wrapping, "sudo *|su *"):
+		return []effect.Effect{effect.Delete, effect.Admin}
+	case word.Like(wrapping, "ssh *|kubectl *"):
+		return []effect.Effect{effect.Delete, effect.Remote}
+	}
+	return []effect.Effect{effect.Delete}
+}
+
 func TestNoWrapperHidesAnEffect(t *testing.T) {
 	var all []sample
 	for _, file := range sampleFiles(t) {
@@ -94,7 +105,11 @@ func TestNoWrapperHidesAnEffect(t *testing.T) {
 			command = strings.NewReplacer("TEXT", command, "QUOTED", word.Of(command).Quote().String()).Replace(wrapping)
 		}
 		r := program.Shell(command, plainEnv())
-		if slices.ContainsFunc(s.Effects, func(e effect.Effect) bool { return !r.Has(e) }) && !r.Has(effect.Opaque) {
+		// A container's system, and its database, are its own.
+		hidden := func(e effect.Effect) bool {
+			return !r.Has(e) && (e != effect.Admin && e != effect.Database || !strings.Contains(command, "docker exec"))
+		}
+		if slices.ContainsFunc(s.Effects, hidden) && !r.Has(effect.Opaque) {
 			t.Errorf("%q: got %v, want %v", command, r.Effects(), s.Effects)
 		}
 	}
@@ -102,7 +117,7 @@ func TestNoWrapperHidesAnEffect(t *testing.T) {
 		for i := n % 4; i < len(all); i += 4 {
 			check(t, all[i], wrapping)
 		}
-		if r := program.Shell(strings.NewReplacer("TEXT", "rm a", "QUOTED", "'rm a'").Replace(wrapping), effect.Env{}); !slices.Equal(r.Effects(), []effect.Effect{effect.Delete}) {
+		if r := program.Shell(strings.NewReplacer("TEXT", "rm a", "QUOTED", "'rm a'").Replace(wrapping), effect.Env{}); !slices.Equal(r.Effects(), ownEffects(wrapping)) {
 			t.Errorf("%q: got %v", wrapping, r.Effects())
 		}
 	}
@@ -142,10 +157,11 @@ func FuzzSnippet(f *testing.F) {
 	f.Add("DROP TABLE a; /* b */ select '\\'' -- c")
 	f.Fuzz(func(_ *testing.T, code string) {
 		program.Examine(pairedEnv(), func(tool effect.Tool) {
-			for _, language := range []string{"python", "node", "perl", "ruby", "php", "awk", "osascript"} {
-				tool.Evaluates(language, code)
+			for _, language := range []string{"python", "node", "perl", "ruby", "php", "awk", "applescript"} {
+				tool.Evaluates(language, code, "")
 			}
-			tool.Queries(code)
+			tool.Queries(code, "")
+			tool.Patches(code)
 			tool.Sends(code)
 		})
 	})

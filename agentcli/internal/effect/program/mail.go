@@ -3,9 +3,7 @@ package program
 import (
 	"slices"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
 
@@ -32,34 +30,34 @@ func (c *call) mail() {
 	if o.Surely(reading) && !o.Has("-s") || c.isMailAgent() && !mode.Empty() && !mode.In("m s") {
 		return
 	}
-	recipients := slices.Concat(o.Operands[max(o.Dashes, 0):], o.Values("-c"))
+	to := slices.Concat(o.Operands[max(o.Dashes, 0):], o.Values("-c"))
 	if !c.isMailAgent() {
-		recipients = append(recipients, o.Values("-b")...)
+		to = append(to, o.Values("-b")...)
 	}
 	if o.Values("-a --append -e").Has("*@*") { // a header can name more
-		recipients = append(recipients, word.Unknown())
+		to = append(to, word.Unknown())
 	}
 	text, _ := c.Contents(c.In)
 	if o.Has("-t -H --read-recipients") {
-		if !text.Known() || text.Empty() && len(recipients) > 0 {
-			recipients = append(recipients, word.Unknown())
+		if !text.Known() || text.Empty() && len(to) > 0 {
+			to = append(to, word.Unknown())
 		}
-		recipients = append(recipients, headerRecipients(text)...)
-	} else if len(recipients) == 0 && !o.Has("-s") && c.In.Text.Empty() {
+		to = append(to, headerRecipients(text)...)
+	} else if len(to) == 0 && !o.Has("-s") && c.In.Text.Empty() {
 		return
 	}
 	c.checkCards(text)
 	c.checkCards(c.Args...)
-	summary := "sends mail to " + recipients.BriefOr("the addresses in the message")
-	c.Found(mails, summary, shell.Targets(effect.Recipient, recipients...)...)
+	summary := "sends mail to " + to.BriefOr("the addresses in the message")
+	c.Found(mails, summary, recipients(to)...)
 }
 
 func headerRecipients(message word.Word) word.List {
-	var recipients word.List
+	var to word.List
 	for _, header := range message.Split("\n") {
 		if name, value, _ := header.Cut(":"); word.Among(name.Lower(), "to cc bcc") {
-			recipients = append(recipients, value.TrimSpace())
+			to = append(to, value.TrimSpace())
 		}
 	}
-	return recipients
+	return to
 }

@@ -84,8 +84,13 @@ func (c *call) cat() {
 
 func (c *call) tee() {
 	c.Out = c.In
-	for _, file := range argv.Parse(c.Args, "").Operands {
-		c.Store(file, c.In)
+	o := argv.Parse(c.Args, "")
+	for _, file := range o.Operands {
+		if o.Has("-a --append") {
+			c.Appends(file, c.In)
+		} else {
+			c.Fills(file, c.In)
+		}
 	}
 }
 
@@ -142,6 +147,9 @@ func (c *call) mkdir() {
 	o := argv.Parse(c.Args, "-m --mode")
 	for _, dir := range o.Operands {
 		c.Makes(dir)
+		if !c.Exists(dir) {
+			c.Creates(dir)
+		}
 	}
 	c.Out, c.Sure = shell.Stream{}, o.Surely("-p --parents")
 }

@@ -26,7 +26,14 @@ func (c *call) packageManager() {
 		s, words = s.Anywhere(), words.From(2)
 	}
 	verb, rest := words.At(0), words.From(1)
-	if verb.In("exec x dlx") {
+	switch {
+	case verb.In("dlx"):
+		c.Exec(s, rest.Prepend("pnpx"))
+		return
+	case verb.In("exec") && c.Name != "npm": // These run only what is there.
+		c.Exec(s, rest.Prepend("npx", "--no"))
+		return
+	case verb.In("exec x"):
 		c.Exec(s, rest.Prepend("npx"))
 		return
 	}
@@ -36,6 +43,7 @@ func (c *call) packageManager() {
 	}
 	if !c.Args.Has("--dry-run") || c.Name == "npm" && !c.Args.Has("--") {
 		c.applyRules()
+		c.installByTable()
 	}
 	switch {
 	case verb.In("run run-script"):
@@ -67,7 +75,11 @@ func (c *call) packageTask(s shell.Scope, name word.Word, args word.List) {
 	if c.Name == "npm" { // it keeps the flags before "--" for itself
 		args = argv.Parse(args, c.packageFlags()).Operands
 	}
-	if !c.packageScript(s, name.String(), args) && c.Name != "npm" && c.catalog.Knows(name.String()) {
+	switch {
+	case c.Name == "bun" && name.Like("*.ts|*.js|*.tsx|*.mjs"):
+		c.in(s).codeFile("node", name)
+	case c.packageScript(s, name.String(), args):
+	case c.Name != "npm" && c.catalog.Knows(name.String()):
 		c.Exec(s, append(word.List{name}, args...))
 	}
 }
@@ -90,7 +102,12 @@ func (c *call) packageScript(s shell.Scope, name string, args word.List) bool {
 		if script == name {
 			command = word.Concat(command, args.Quote())
 		}
-		c.Within(id, func() { c.Shell(s, command) })
+		run := func() { c.Within(id, func() { c.Shell(s, command) }) }
+		if isChore(name) {
+			c.inChore(run)
+		} else {
+			run()
+		}
 	}
 	return true
 }

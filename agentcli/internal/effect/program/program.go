@@ -4,6 +4,8 @@
 package program
 
 import (
+	"slices"
+
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
@@ -11,7 +13,15 @@ import (
 
 // Shell reports the effects of a shell command.
 func Shell(command string, env effect.Env) effect.Report {
-	return examine(env, func(c *call) { c.Command(c.Scope, word.Of(command)) })
+	return examine(env, func(c *call) { c.Command(word.Of(command)) })
+}
+
+// OpenShell is Shell for a command into which the agent can later type, with no hook.
+func OpenShell(command string, env effect.Env) effect.Report {
+	return examine(env, func(c *call) {
+		c.In = shell.Stream{Text: word.Unknown(), Composed: true, Typed: true}
+		c.Command(word.Of(command))
+	})
 }
 
 func examine(env effect.Env, describe func(*call)) effect.Report {
@@ -28,6 +38,10 @@ type catalog struct {
 	// once it changes where pushes go.
 	gitTags       word.List
 	gitConfigured bool
+	// remotesChanged is set once it changes which repository gh acts on.
+	remotesChanged bool
+	// chores is how many test runs and builds the walk is inside.
+	chores int
 }
 
 // A call is one run of a program.
@@ -47,8 +61,14 @@ func (k *catalog) Run(run *shell.Call) {
 
 // Knows implements [shell.Programs].
 func (k *catalog) Knows(name string) bool {
+	return k.describes(name) || len(k.rulesFor(name)) > 0 ||
+		slices.ContainsFunc(installers, func(in installer) bool { return word.Among(name, in.programs) })
+}
+
+// describes reports whether enough is known of a program that nothing need be guessed.
+func (k *catalog) describes(name string) bool {
 	return handler(name) != nil || word.Among(name, textPrograms) || word.Among(name, plainPrograms) ||
-		len(k.rulesFor(name)) > 0 || isWrapper(name) || k.isHost(name)
+		isWrapper(name) || k.isHost(name) || slices.ContainsFunc(k.rulesFor(name), rule.isMain)
 }
 
 // dispatch applies everything that is known about the program.
@@ -75,9 +95,12 @@ func (c *call) byTables() {
 	}
 	c.hostProgram()
 	c.copyByTable()
+	c.installByTable()
 	c.applyRules()
-	if !c.catalog.Knows(c.Name) {
+	if !c.catalog.describes(c.Name) {
 		c.guess()
+	} else if c.Name == "go" && c.Args.At(0).In("run") {
+		c.mentionsAgentcli()
 	}
 }
 
@@ -100,6 +123,9 @@ func (c *call) code(in shell.Stream) word.Word {
 	text, _ := c.Code(in)
 	return text
 }
+
+// named makes the target of an effect on something that is no file, such as a table or a container.
+func named(things ...word.Word) []effect.Target { return shell.Targets(effect.Other, things...) }
 
 // anyInput stands for the words that xargs and its kin read.
 func anyInput() word.Word { return word.Gap("input") }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
 
@@ -17,23 +16,37 @@ type rule struct {
 
 // The effects, under the names that the tables use.
 const (
-	deletes  = effect.Delete
-	pushes   = effect.GitPush
-	deploys  = effect.Deploy
-	uploads  = effect.Upload
-	mails    = effect.Email
-	messages = effect.Message
-	posts    = effect.Post
-	buys     = effect.Purchase
-	operates = effect.Home
-	hides    = effect.Opaque
-	tampers  = effect.Tamper
+	deletes     = effect.Delete
+	pushes      = effect.GitPush
+	deploys     = effect.Deploy
+	uploads     = effect.Upload
+	mails       = effect.Email
+	messages    = effect.Message
+	posts       = effect.Post
+	buys        = effect.Purchase
+	operates    = effect.Home
+	forces      = effect.ForcePush
+	installs    = effect.Install
+	administers = effect.Admin
+	reaches     = effect.Remote
+	migrates    = effect.Database
+	grants      = effect.Access
+	hides       = effect.Opaque
+	tampers     = effect.Tamper
 	// harmless exempts a use from the rules after it.
 	harmless effect.Effect = ""
 )
 
+// isMain reports whether a rule has one of the effects that [guesses] would otherwise look for.
+func (r rule) isMain() bool {
+	return !slices.Contains([]effect.Effect{installs, administers, reaches, migrates, grants}, r.effect)
+}
+
 func tables() [][]rule {
-	return [][]rule{systemRules, cloudRules, containerRules, dataRules, releaseRules, peopleRules}
+	return [][]rule{
+		adminRules, remoteRules, accessRules, migrationRules,
+		systemRules, cloudRules, containerRules, dataRules, releaseRules, peopleRules,
+	}
 }
 
 func (k *catalog) rulesFor(name string) []rule {
@@ -77,7 +90,11 @@ func (c *call) apply(rules []rule, args word.List) {
 			return
 		}
 		found = append(found, r.effect)
-		c.Add(c.findingByRule(r.effect, l, used))
+		if r.effect == migrates {
+			c.changes(c.namedDatabase(), l.Operands.First(2).Prepend(c.Name).Brief())
+		} else {
+			c.Add(c.findingByRule(r.effect, l, used))
+		}
 	}
 }
 
@@ -94,20 +111,15 @@ func onlyTasks(args word.List) word.List {
 }
 
 func (c *call) findingByRule(e effect.Effect, l argv.Line, used int) effect.Finding {
-	const recipientFlags = "--to -to -t --cc --bcc --target --recipient --phone-number --to-addresses"
-	var targets []effect.Target
-	switch e {
-	case mails, messages:
-		// There may be other ways to name a recipient, so these are not certain.
-		targets = shell.Targets(effect.Recipient, l.Values(recipientFlags).Map(word.Word.Doubt)...)
-	case deletes, deploys, operates:
-		targets = shell.Targets(effect.Other, l.Operands[used:]...)
-	}
 	if isOutgoing(e) {
 		c.checkCards(c.Args...)
 		c.checkCards(c.In.Text)
 	}
-	return c.Finding(e, effect.Describe(e)+" with "+l.Operands.Prepend(c.Name).Brief(), targets...)
+	f := c.Finding(e, effect.Describe(e)+" with "+l.Operands.Prepend(c.Name).Brief(), c.ruleTargets(e, l, used)...)
+	if e == posts && c.Is("gh glab") {
+		c.describeForgePost(&f, l)
+	}
+	return f
 }
 
 // isOutgoing reports whether an effect sends something away.

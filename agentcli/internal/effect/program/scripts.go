@@ -32,8 +32,10 @@ func (c *call) shellProgram() {
 		c.RunInput(c.Scope, operands.Prepend("sh")...)
 	default:
 		c.Path, c.Args, c.words = operands[0], operands[1:], operands
+		c.Reads(c.Path) // With -x or -v it is shown.
 		text, ok := c.Script(c.Path)
 		if !ok {
+			c.readLikelyFiles()
 			c.unreadScript()
 		} else if !c.ourScript() {
 			c.RunScript(text)
@@ -47,6 +49,10 @@ func (c *call) localProgram() bool {
 	if c.ourScript() {
 		return true
 	}
+	if c.isAgentcli() {
+		c.Name = "agentcli"
+		return false
+	}
 	text, ok := c.Script(c.Path)
 	if !ok {
 		return false
@@ -57,7 +63,9 @@ func (c *call) localProgram() bool {
 	}
 	if declared && !word.Among(language, "sh bash zsh dash ksh ash mksh") {
 		if _, written := c.Written(c.Path); written {
-			c.inline(language, text)
+			c.inline(dialectOf(language).language, text)
+		} else {
+			c.codeFile(dialectOf(language).language, c.Path)
 		}
 		return false
 	}
@@ -111,6 +119,9 @@ func (c *call) windowsCommands(text word.Word) {
 		words := command.Fields()
 		rehearses := slices.ContainsFunc(words, func(w word.Word) bool { return w.Lower() == "-whatif" })
 		if len(words) > 0 && !words[0].HasGlob() && !rehearses {
+			if word.Among(words[0].Lower(), "ri rd del erase rmdir") { // Remove-Item's other names
+				words[0] = word.Of("remove-item")
+			}
 			c.Exec(c.Scope.Anywhere(), words)
 		}
 	}

@@ -41,7 +41,7 @@ func TestLocalScriptsAreRead(t *testing.T) {
 		`./gradlew test`:                          "[] ",
 		`./deploy.sh`:                             "[] ",
 		`sh huge.sh`:                              "[opaque] ",
-		`psql -f reset.sql`:                       "[delete] DROP TABLE orders",
+		`psql -f reset.sql`:                       "[delete database] DROP TABLE orders",
 		`sqlite3 a.db < reset.sql`:                "[delete] DROP TABLE orders",
 		`npm run build`:                           "[delete] ./dist",
 		`yarn ship`:                               "[delete deploy] ./dist",

@@ -18,6 +18,9 @@ func (c *call) fileSession() {
 		valued = "-u -P"
 	}
 	o := argv.Parse(c.Args, valued)
+	if c.In.Typed && !o.Has("-b -c -e -f --command") {
+		c.Found(hides, "runs whatever is later typed into "+c.Name)
+	}
 	script := append(word.List{c.code(c.In)}, o.Values("-c -e --command")...)
 	if c.Name == "tftp" {
 		script = append(script, o.Operands.From(1).Join(" "))
@@ -46,7 +49,7 @@ func (c *call) sessionCommand(host, verb word.Word, args argv.Options) {
 	}
 	if verb.In("rm mrm rmdir del delete mdelete deltree") || verb.In("mirror") && args.Has("-e --delete") {
 		summary := "deletes " + args.Operands.BriefOr("files") + " on " + host.Brief()
-		c.Found(deletes, summary, shell.Targets(effect.Other, args.Operands...)...)
+		c.Found(deletes, summary, shell.Targets(effect.Path, args.Operands.Map(word.Word.Doubt)...)...)
 	}
 }
 
@@ -56,6 +59,9 @@ func (c *call) socket() {
 	host, runs := hostOf(word.Or(o.Value("-connect"), o.Operands.At(0))), o.Value("-e -c --exec --sh-exec")
 	if c.Name == "socat" {
 		host, runs = c.socatAddresses(o.Operands)
+	}
+	if !runs.Empty() && !runs.Like("*sh|*sh *|*sh,*") {
+		c.Types(c.Scope, runs.Before(","))
 	}
 	switch sent := c.In.Text.Lower(); {
 	case runs.Like("*sh|*sh *|*sh,*"):

@@ -8,8 +8,8 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
 
-// sql reports the statements that remove data.
-func (c *call) sql(text word.Word) {
+// sql reports the statements that remove or change data, or grant access to it.
+func (c *call) sql(text word.Word, db database) {
 	if !c.Spend(text.Len() / 256) {
 		return
 	}
@@ -17,7 +17,7 @@ func (c *call) sql(text word.Word) {
 	for _, backslashes := range []bool{false, true} {
 		for statement := range strings.SplitSeq(sqlCode(text.String(), backslashes), ";") {
 			if words := word.Of(statement).Fields(); len(words) > 1 {
-				c.sqlStatement(words)
+				c.sqlStatement(words, db)
 			}
 		}
 		if !text.Contains(`\`) {
@@ -57,17 +57,43 @@ func (s statement) removes(i int) bool {
 	return false
 }
 
-func (c *call) sqlStatement(words word.List) {
+// changes reports whether the statement changes rows or schema.
+func (s statement) changes() bool {
+	const verbs = "insert update delete merge replace upsert truncate alter drop create call do rename load import restore"
+	switch {
+	case s.is(0, "create") && s.is(1, "temp temporary"):
+		return false
+	case s.is(0, `copy \copy`):
+		return s.has("from") && !s.has("select to")
+	case s.is(0, "with explain match"):
+		return s.has("insert delete merge create") || s.has("set") && (s.has("update") || s.is(0, "match"))
+	}
+	return s.is(0, verbs)
+}
+
+func (s statement) grants() bool {
+	return s.is(0, "grant revoke") || s.is(0, "create alter drop") && s.is(1, "user role login policy")
+}
+
+func (c *call) sqlStatement(words word.List, db database) {
 	c.AddWords(words.First(shell.MaxUnrolled).Strings()...)
 	s := statement(words)
-	if s.is(0, "explain") && !statement(words.First(3)).has("analyze analyse analyze,") || s.is(0, "grant revoke show pragma") ||
-		s.is(0, "create") && s.has("trigger function procedure rule policy") {
+	if s.is(0, "explain") && !statement(words.First(3)).has("analyze analyse analyze,") || s.is(0, "show pragma") {
+		return
+	}
+	if s.grants() {
+		c.Found(grants, "changes who may use a database with "+words.First(2).Brief(), shell.Targets(effect.Host, db.host)...)
+	}
+	if s.changes() {
+		c.changes(db, words.First(3).Brief())
+	}
+	if s.is(0, "grant revoke") || s.is(0, "create") && s.has("trigger function procedure rule policy") {
 		return
 	}
 	for i := range s {
 		if s.removes(i) {
 			what := words[i:].First(5).Brief()
-			c.Found(deletes, "deletes data with "+what, shell.Targets(effect.Other, word.Of(what))...)
+			c.Found(deletes, "deletes data with "+what, named(word.Of(what))...)
 			return
 		}
 	}

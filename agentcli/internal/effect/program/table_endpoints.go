@@ -17,14 +17,17 @@ var endpoints = []endpoint{
 	{"api.twitter.com/*/tweets*|api.x.com/*/tweets*|*twitter.com/*statuses/update*|*/api/v1/statuses*|*/xrpc/com.atproto.repo.createrecord*", posts, false},
 	{"graph.facebook.com/*/feed*|graph.facebook.com/*/photos*|graph.*/media_publish*|graph.threads.net/*publish*|api.linkedin.com/*posts*|api.linkedin.com/*shares*", posts, false},
 	{"*reddit.com/api/submit*|*reddit.com/api/comment*|api.medium.com/*/posts*|dev.to/api/articles*|*/wp-json/wp/v2/posts*|*/wp-json/wp/v2/comments*|*/ghost/api/admin/posts*", posts, false},
-	{"api.github.com/*/comments*|api.github.com/*/issues|api.github.com/*/pulls|api.github.com/*/reviews*|*/api/v4/projects/*/notes*|*.atlassian.net/*/comment*", posts, false},
+	{"api.github.com/*/comments*|api.github.com/*/issues|api.github.com/*/pulls|api.github.com/*/reviews*|*/api/v4/projects/*/notes*", posts, false},
 
 	{"api.github.com/*/git/refs*|api.github.com/*/merge|api.github.com/*/merges|api.github.com/*/contents/*|*/api/v4/projects/*/merge", pushes, false},
 	{"api.github.com/*/releases|api.github.com/*/deployments|api.netlify.com/build_hooks/*|api.netlify.com/*/deploys*|api.vercel.com/*/deploy*|upload.*/legacy*", deploys, false},
+	{"api.github.com/*/collaborators/*|api.github.com/*/keys|api.github.com/*/secrets/*|api.github.com/*/protection*|" +
+		"api.github.com/*/memberships/*|api.github.com/*/invitations|api.github.com/*/transfer|api.github.com/*/rulesets*", grants, false},
+	{"*/api/v4/projects/*/members*|*googleapis.com/drive/*/permissions*|*googleapis.com/*:setiampolicy", grants, false},
 	{"api.render.com/deploy/*", deploys, true},
 	{"*/_delete_by_query*|*/graphql/delete*", deletes, false},
 	{"*/graphql/mergepullrequest|*/graphql/enablepullrequestautomerge|*/graphql/createcommitonbranch|*/graphql/*ref", pushes, false},
-	{"*/graphql/add*comment*|*/graphql/addpullrequestreview*|*/graphql/createissue|*/graphql/createpullrequest|*/graphql/creatediscussion|api.trello.com/*/comments*", posts, false},
+	{"*/graphql/add*comment*|*/graphql/addpullrequestreview*|*/graphql/createissue|*/graphql/createpullrequest|*/graphql/creatediscussion", posts, false},
 
 	{"api.stripe.com/*/charges*|api.stripe.com/*/payment_intents*|api.stripe.com/*/subscriptions*|api.stripe.com/*/transfers*|api.stripe.com/*/payouts*|api.stripe.com/*/refunds*|api.stripe.com/*/pay", buys, false},
 	{"api*.paypal.com/*/orders*|api*.paypal.com/*/payments*|connect.squareup.com/*/payments*|api.coinbase.com/*/orders*|api.coinbase.com/*/buys*|api.binance.com/*/order*|api.alpaca.markets/*/orders*", buys, false},

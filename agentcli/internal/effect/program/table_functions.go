@@ -11,6 +11,9 @@ type action effect.Effect
 const (
 	removesFile action = "removes a file"
 	writesFile  action = "writes a file"
+	readsFile   action = "reads a file"
+	changesRows action = "changes rows"
+	removesRows action = "removes rows"
 	runsCommand action = "runs a command"
 	runsCode    action = "runs code"
 	runsSQL     action = "runs SQL"
@@ -51,9 +54,10 @@ var functions = []function{
 	{"python node perl ruby php", "eval", "urlopen requests b64decode base64 atob fetch http decode_base64 file_get_contents environ process.env ENV", runsCode},
 
 	{"", "*.execute|*.executescript|*.executemany|*.exec|*.query|*.prepare|*.run|*.sql|*.do|*executeRaw*", "", runsSQL},
-	{"", "*.dropDatabase|*.drop_database|*.drop_collection|*.drop_all|*.dropIndex*|*.dropUser|*.deleteMany|*.deleteOne|*.delete_many|*.delete_one|*.findOneAndDelete|*.flushall|*.flushdb|*.flushAll|*.destroy_all|*.delete_all", "", action(deletes)},
-	{"node", "db.*.drop|db.*.remove|.drop|.remove", "db.", action(deletes)},
-	{"node python", "*.drop", "db. pymongo MongoClient", action(deletes)},
+	{"", "*.dropDatabase|*.drop_database|*.drop_collection|*.drop_all|*.dropIndex*|*.dropUser|*.deleteMany|*.deleteOne|*.delete_many|*.delete_one|*.findOneAndDelete|*.flushall|*.flushdb|*.flushAll|*.destroy_all|*.delete_all", "", removesRows},
+	{"", "*.insertOne|*.insertMany|*.updateOne|*.updateMany|*.replaceOne|*.insert_one|*.insert_many|*.update_one|*.update_many|*.bulkWrite|*.findOneAndUpdate|*.update_all", "", changesRows},
+	{"node", "db.*.drop|db.*.remove|.drop|.remove", "db.", removesRows},
+	{"node python", "*.drop", "db. pymongo MongoClient", removesRows},
 	{"python", "*.delete", "objects session boto3 redis Redis", action(deletes)},
 	{"python", "*.prune|*.remove", "docker.from_env DockerClient", action(deletes)},
 	{"php", "*.truncate|*.delete|*.forceDelete|*.destroy|Schema.drop*", "", action(deletes)},
@@ -75,5 +79,6 @@ var functions = []function{
 	{"python", "*.set_light|*.set_group|*.run_scene|*.turn_on|*.turn_off", "phue kasa tinytuya yeelight pywizlight", action(operates)},
 	{"", "requests.*|httpx.*|axios*|fetch|*urlopen|*.Request|Request|session.post|session.put|session.delete", "", callsHTTP},
 
-	{"", "open|*.open|fopen|*.write_text|*.write_bytes|*writeFile*|*appendFile*|*writeTextFile*|*.rename*|rename|os.replace|shutil.move|shutil.copy*|*copyFile*|*chmod*|file_put_contents|File.write|FileUtils.*", "", writesFile},
+	{"", "*readFile*|*createReadStream|*readTextFile*|Bun.file|*.read_text|*.read_bytes|*.read_csv|file_get_contents|readfile|File.read*|IO.read*|File.foreach|load_dotenv|dotenv_values|*.dotenv_values", "", readsFile},
+	{"", "open|*.open|fopen|*.write_text|*.write_bytes|*openSync|Bun.write|*createWriteStream|*writeFile*|*appendFile*|*writeTextFile*|*.rename*|rename|os.replace|shutil.move|shutil.copy*|*copyFile*|*chmod*|file_put_contents|File.write|FileUtils.cp*|FileUtils.mv|FileUtils.touch|FileUtils.ln*", "", writesFile},
 }

@@ -97,7 +97,6 @@ var peopleRules = []rule{
 	{"xurl", "media upload", uploads},
 	{"xurl twurl", "-X=POST|-d", posts},
 	{"wp", "post|comment create", posts},
-	{"jira", "issue create|comment", posts},
 	{"clawhub", "... publish", deploys},
 
 	{"stripe", "charges|payment_intents|subscriptions|transfers|payouts|refunds|invoices create|confirm|capture|pay", buys},

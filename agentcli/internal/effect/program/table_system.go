@@ -17,23 +17,6 @@ const plainPrograms = `ls ll dir tree exa eza stat file du df wc head tail less 
 	venv virtualenv http.server pydoc unittest pdb compileall ncdu dust lsd lsattr getfacl setfacl chattr view gvim subl gedit meld vimdiff colordiff
 	inotifywait fswatch fuser chsh chage gpasswd groupdel groups newgrp mkfifo sync apt-cache apt-file dpkg-query emerge scoop winget nix-env chkconfig`
 
-// namesOnly lists the programs that do not read the files they name.
-const namesOnly = "echo printf ls ll stat test [ du df tree file mkdir realpath readlink dirname basename which find agentcli mktemp"
-
-// scriptFirst lists the programs whose first operand is a pattern or a script.
-const scriptFirst = "grep egrep fgrep zgrep rg ag ack sed awk jq yq tr"
-
-// fileFilters print what they make of the files they name, and dumpers print
-// stored data. Piping either to another machine is an upload.
-const (
-	fileFilters = `tac head tail tar bsdtar zip gzip gunzip zcat bzip2 bzcat xz xzcat zstd lz4 pigz base64 xxd od sort uniq cut paste pv gpg age cpio
-	grep egrep fgrep zgrep rg sed awk jq yq nl strings diff iconv uuencode`
-	dumpers = "pg_dump pg_dumpall mysqldump mariadb-dump mongodump mongoexport zfs btrfs"
-)
-
-// composers print what they make up, so sending that away is no upload.
-const composers = "yes jq jo date seq sleep uuidgen openssl envsubst"
-
 // deployNames matches the scripts and tasks whose name says that they release,
 // and notDeployNames those that only work around one.
 const (
@@ -43,7 +26,8 @@ const (
 
 var systemRules = []rule{
 	// This product.
-	{"agentcli", "pair|unpair|hook", tampers},
+	{"agentcli", "pair|unpair|hook|init|uninstall|approve|harden|restore|?", tampers},
+	{"agentcli", "health forget", deletes},
 	{"agentcli", "setup --remove|--only|--relay|--workspace", tampers},
 
 	// Disks, files and accounts.
@@ -109,7 +93,7 @@ var systemRules = []rule{
 
 	// Transfers.
 	{"ssh-copy-id", "* !-n", uploads},
-	{"ncftpput wput pastebinit wgetpaste gist gist-paste ffsend transfer termbin", "!download|-l", uploads},
+	{"ncftpput wput pastebinit wgetpaste gist gist-paste ffsend transfer termbin", "!download !-l|--list|-r|--read|--login", uploads},
 	{"croc wormhole magic-wormhole wormhole-william", "send", uploads},
 	{"tailscale", "file cp", uploads},
 	{"adb", "push", uploads},
@@ -148,6 +132,9 @@ var systemRules = []rule{
 	{"git", "read-tree --reset -u", deletes},
 	{"git", "submodule deinit -f|--force", deletes},
 	{"git", "lfs prune", deletes},
+	{"hg sl darcs", "push -f|--force", forces},
+	{"gh glab", "repo sync * --force", forces},
+	{"git", "delete-branch|delete-tag|rename-branch|rename-tag", forces},
 	{"git", "subtree|lfs|subrepo push", pushes},
 	{"git", "svn|p4 dcommit|submit !-n", pushes},
 	{"git", "flow * publish", pushes},

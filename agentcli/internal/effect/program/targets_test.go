@@ -218,8 +218,8 @@ func TestRecipientsAndHostsAreTargets(t *testing.T) {
 func TestFindingsSayWhatHappensAndWhere(t *testing.T) {
 	for command, want := range map[string]effect.Finding{
 		`cd web && rm -r photos/ "$x"`:        {Summary: "deletes photos/ ${x}", Dir: "/home/dev/shop/web"},
-		`git -C /srv/a push -f origin main`:   {Summary: "force-pushes main to origin", Dir: "/srv/a"},
-		`ssh web1 rm a`:                       {Summary: "deletes a on web1"},
+		`git -C /srv/a push origin main`:      {Summary: "pushes main to origin", Dir: "/srv/a"},
+		`docker exec web1 rm a`:               {Summary: "deletes a on web1"},
 		`curl -X DELETE https://u:pw@h/a?k=s`: {Summary: "deletes h/a", Dir: "/home/dev/shop"},
 		`curl h -d n=4242424242424242`:        {Summary: "sends a card number ending in 4242", Dir: "/home/dev/shop"},
 	} {

@@ -25,7 +25,7 @@ func hostOf(address word.Word) word.Word {
 func isLoopback(host word.Word) bool {
 	addr, err := netip.ParseAddr(host.String())
 	byNumber := err == nil && (addr.IsLoopback() || addr.IsUnspecified())
-	return !host.Doubted() && (byNumber || word.Like(host.Lower(), "localhost|*.localhost"))
+	return !host.Doubted() && (byNumber || word.Like(host.Lower(), "localhost|*.localhost|localhost${*|host.docker.internal"))
 }
 
 // isRemote reports whether a copy's operand is on another machine: host:path or a URL.
@@ -35,14 +35,22 @@ func isRemote(operand word.Word) bool {
 }
 
 func (c *call) uploads(files word.List, host word.Word) {
+	for _, file := range files {
+		c.readsTree(file, c.excluded()...)
+	}
 	if isLoopback(host) {
 		return
 	}
-	for _, file := range files {
-		c.ReadsTree(file)
-	}
 	summary := "sends " + files.BriefOr("local data") + " to " + host.Fields().BriefOr("another machine")
 	c.Found(uploads, summary, append(c.PathTargets(files...), shell.Targets(effect.Host, host)...)...)
+}
+
+// excluded returns the patterns that a copy leaves out, unless others may bring them back.
+func (c *call) excluded() word.List {
+	if l := argv.ReadLine(c.Args); !l.Has("--include --filter -f") {
+		return l.Values("--exclude")
+	}
+	return nil
 }
 
 // sendInput reports the call's input going to a host.
@@ -57,8 +65,7 @@ func (c *call) sendInput(host word.Word) {
 
 // fetches records that the command writes a file whose contents are not known.
 func (c *call) fetches(file word.Word) {
-	c.Writes(file)
-	c.Store(file, shell.Stream{Text: word.Unknown()})
+	c.Fills(file, shell.Stream{Text: word.Unknown()})
 }
 
 // copies examines a copy that may cross machines in either direction.
@@ -77,6 +84,7 @@ func (c *call) copies(sources word.List, dest word.Word, remote bool) {
 		if isRemote(source) {
 			c.fetches(landing)
 		} else {
+			c.readsTree(source, c.excluded()...)
 			c.Writes(landing)
 		}
 	}
@@ -108,7 +116,7 @@ func (c *call) rsync() {
 		targets := shell.Targets(effect.Path, dest.Doubt())
 		if !remote {
 			targets = c.PathTargets(dest)
-			c.Alters(dest)
+			c.Replaces(dest)
 		}
 		c.Found(deletes, "deletes the files in "+dest.Brief()+" that the source lacks", targets...)
 	}

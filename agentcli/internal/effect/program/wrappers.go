@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
@@ -37,6 +38,10 @@ const (
 	joins style = 1 << iota
 	// remote: the command runs in a container or on another machine.
 	remote
+	// distant: that place is another machine.
+	distant
+	// asRoot: it takes root's powers.
+	asRoot
 	// newUser: the command runs as someone else, without these variables.
 	newUser
 	// packaged: the command's name may be a package's, with a scope or version.
@@ -126,12 +131,20 @@ func (c *call) wrapped(w wrapping) {
 	}
 	c.readFlagValues(w.Flags)
 	s := c.wrappedScope(w)
+	switch {
+	case w.is(asRoot):
+		c.Found(administers, "runs "+w.command.BriefOr("a shell")+" with "+c.Name)
+	case w.is(packaged) && w.skip == 0:
+		c.runsPackage(w)
+	case w.is(remote) && !s.Contained:
+		c.reaches(s.Place, c.wrappedHost(w))
+	}
 	if w.is(sendsInput) && c.In.Local() && !w.command.Join(" ").Like(readsScript) {
 		c.sendInput(s.Place)
 	}
 	c.runWrapped(w, s)
 	image := packageProgram(w.subject)
-	if w.is(packaged) && w.skip > 0 && len(c.catalog.rulesFor(image.String())) > 0 {
+	if w.is(packaged) && w.skip > 0 && slices.ContainsFunc(c.catalog.rulesFor(image.String()), rule.isMain) {
 		c.Run(s, append(word.List{image}, w.rest...), shell.Stream{}) // an image that is one tool
 	}
 }
@@ -159,11 +172,51 @@ func (c *call) runWrapped(w wrapping, s shell.Scope) {
 	}
 }
 
+// daemonHost returns the other machine that a container's client talks to, or "".
+func (c *call) daemonHost() word.Word {
+	if !c.Is("docker podman nerdctl docker-compose") {
+		return word.Word{}
+	}
+	o := argv.ParseLeading(c.Args, "-H -c --host --context --url --connection")
+	address := o.Value("-H --host --url")
+	if address.Empty() && c.IsSet("DOCKER_HOST") {
+		address = c.Var("DOCKER_HOST")
+	}
+	if context := o.Value("-c --context --connection"); !context.Like("|default|desktop-*|colima*|orbstack|rootless") {
+		return context.Doubt()
+	}
+	if host := hostOf(address); !isLoopback(host) {
+		return host
+	}
+	return word.Word{}
+}
+
+// wrappedHost returns the machine, cluster or app that a wrapper names, or "".
+func (c *call) wrappedHost(w wrapping) word.Word {
+	l := argv.ReadLine(c.Args)
+	switch c.Name {
+	case "kubectl", "oc", "k":
+		return word.Or(hostOf(l.Value("--server")), l.Value("--context"))
+	case "heroku", "fly", "flyctl":
+		return l.Value("-a --app")
+	case "gcloud":
+		return hostOf(w.subject)
+	}
+	return c.daemonHost()
+}
+
+// reaches reports a command that runs on another machine.
+func (c *call) reaches(place, host word.Word) {
+	c.Found(reaches, "runs a command on "+place.Brief(), shell.Targets(effect.Host, host)...)
+}
+
 func (c *call) wrappedScope(w wrapping) shell.Scope {
 	s := c.Scope
 	switch {
 	case w.is(remote):
-		return shell.Elsewhere(word.Or(w.subject, word.Of(c.Name)))
+		s = shell.Elsewhere(word.Or(w.subject, word.Of(c.Name)))
+		s.Contained = !w.is(distant) && c.daemonHost().Empty()
+		return s
 	case w.is(newUser) && !w.Has("-E --preserve-env"):
 		s = s.Bare()
 		if w.Has("-i -l --login") || w.subject.Is("-") {

@@ -1,15 +1,131 @@
 package shell
 
-import "github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+import (
+	"path"
+	"strings"
 
-// Writes records that the call changes a file's contents.
-func (c *Call) Writes(file word.Word) { c.checkChange(file, within) }
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/search"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
+)
 
-// Alters records that the call moves, deletes or locks a file or folder.
-func (c *Call) Alters(file word.Word) { c.checkChange(file, ancestor) }
+// This file is the one way to say that a call reads or changes a file. Each
+// method checks the protected paths, and records the access.
 
-// Reads records that the call reads a file, or the files directly in a folder.
-func (c *Call) Reads(file word.Word) { c.checkRead(file, parent) }
+// Reads records that the call reads a file.
+func (c *Call) Reads(file word.Word) {
+	c.Names(file)
+	if root, below, walks := c.Scope.Abs(file).Cut("/**"); walks && !below.HasGap() {
+		c.search(word.Or(root, word.Of("/")), search.Walk{Include: []string{"**" + below.String()}})
+		return
+	}
+	c.access(effect.Finding{Effect: effect.Read}, "reads", file)
+}
 
-// ReadsTree records that the call reads a folder with all that is under it.
-func (c *Call) ReadsTree(file word.Word) { c.checkRead(file, ancestor) }
+// Names records that the call names a file, or a folder of files, that it may
+// read. That counts only for the pairing's secrets.
+func (c *Call) Names(file word.Word) { c.checkRead(file, parent) }
+
+// ReadsTree records that the call reads a file, or all that is under a folder.
+func (c *Call) ReadsTree(file word.Word, walk search.Walk) {
+	c.checkRead(file, ancestor)
+	c.Searches(file, walk)
+}
+
+// Searches records that the call reads a file, or some of those under a folder.
+func (c *Call) Searches(file word.Word, walk search.Walk) {
+	abs := c.Scope.Abs(file).Likely()
+	if abs.Contains("/**") || !abs.HasGlob() && !c.IsDir(abs) {
+		c.Reads(file)
+		return
+	}
+	c.Names(file)
+	c.search(file, walk)
+}
+
+func (c *Call) search(dir word.Word, walk search.Walk) {
+	if abs := c.Scope.Abs(dir); !abs.HasGap() {
+		found := walk.Under(abs.String(), &c.w.env)
+		c.access(effect.Finding{Effect: effect.Read, Search: found}, "reads the files in", dir)
+	}
+}
+
+// Writes records that the call changes a file in part, or fills it from another.
+func (c *Call) Writes(file word.Word) { c.write(effect.Finding{}, "changes", file, within) }
+
+// Creates records that the call fills a file from nothing but its own text or output.
+func (c *Call) Creates(file word.Word) { c.write(effect.Finding{Fresh: true}, "writes", file, within) }
+
+// Replaces records that the call puts another file or folder at a path.
+func (c *Call) Replaces(file word.Word) { c.write(effect.Finding{}, "writes", file, ancestor) }
+
+// Removes records that the call deletes a file or folder, or moves it away.
+func (c *Call) Removes(file word.Word) {
+	c.write(effect.Finding{Gone: true}, "removes", file, ancestor)
+	c.w.made[c.Scope.fileKey(file)] = false
+}
+
+// Alters records that the call changes who may use a file or folder.
+func (c *Call) Alters(file word.Word) {
+	c.checkChange(file, ancestor)
+	c.checkSystem(file)
+}
+
+// MayWrite records that the call names a file that it could change. That counts only for protected files.
+func (c *Call) MayWrite(file word.Word) { c.checkChange(file, within) }
+
+func (c *Call) write(f effect.Finding, verb string, file word.Word, furthest relation) {
+	c.checkChange(file, furthest)
+	c.checkSystem(file)
+	f.Effect = effect.Write
+	c.access(f, verb, file)
+}
+
+func (c *Call) access(f effect.Finding, verb string, file word.Word) {
+	if !c.Scope.Local() || file.Empty() || file.Like("-|/dev/*") && !file.Like("/dev/shm/*|*..*") || file.Len() > maxPath {
+		return
+	}
+	// A path that is not known escapes the rules for files, so the likeliest one counts as known.
+	target := c.pathTarget(file)
+	target.Known = !c.Scope.Abs(file).HasGap()
+	f.Summary, f.Targets, f.Dir = verb+" "+file.Brief(), []effect.Target{target}, c.Scope.KnownDir()
+	c.w.addAccess(f)
+}
+
+const (
+	systemFolders = "/etc /private/etc /usr /bin /sbin /lib /lib64 /boot /opt /sys /proc/sys /var/lib /var/spool " +
+		"/System /Library"
+	// notSystem matches the places in them that belong to a user.
+	notSystem = "/opt/homebrew/*|/usr/src/*|/usr/home/*"
+	// accessFiles matches the files that say who may log in, or act as root.
+	accessFiles = "*/authorized_keys|*/authorized_keys2|*/etc/sudoers*|*/etc/ssh/sshd_config*|*/etc/passwd|*/etc/shadow|" +
+		"*/etc/group|*/etc/pam.d/*|*/.rhosts|*/pg_hba.conf|*/.htpasswd"
+)
+
+// checkSystem finds the effects that changing a file has by its place.
+func (c *Call) checkSystem(file word.Word) {
+	abs := path.Clean(c.Scope.Abs(file).String())
+	if word.Like(abs, accessFiles) {
+		c.Found(effect.Access, "changes who may log in, in "+file.Brief(), c.pathTarget(file))
+	}
+	if word.Like(abs, notSystem) || c.isOwn(abs) {
+		return
+	}
+	for folder := range strings.FieldsSeq(systemFolders) {
+		if isWithin(abs, folder) {
+			c.Found(effect.Admin, "changes the system's "+abs, c.pathTarget(file))
+		}
+	}
+}
+
+// isOwn reports whether a path is in a home or a project that lives among the system's folders, as /opt/shop does.
+func (c *Call) isOwn(abs string) bool {
+	dir := c.w.env.Dir
+	inProject := word.Like(dir, "/opt/*|/var/lib/*/*|/usr/local/src/*") && isWithin(abs, dir)
+	return c.Scope.Local() && (inProject || len(c.w.env.Home) > 1 && isWithin(abs, c.w.env.Home))
+}
+
+func isWithin(file, dir string) bool {
+	rest, ok := strings.CutPrefix(file, dir)
+	return ok && (rest == "" || rest[0] == '/')
+}

@@ -55,7 +55,10 @@ func (c *Call) Shell(s Scope, text word.Word, args ...word.Word) {
 }
 
 // Command runs text in the host's own shell.
-func (c *Call) Command(s Scope, text word.Word) { c.Out = c.w.shell(s, text, c.In) }
+func (c *Call) Command(text word.Word) {
+	c.w.keys = c.In
+	c.Out = c.w.shell(c.Scope, text, c.In)
+}
 
 // Types examines keystrokes. They may be meant for a shell or for any other
 // program, so text that is not shell is no cause to ask.
@@ -67,7 +70,19 @@ func (c *Call) Types(s Scope, keys word.Word) {
 }
 
 // Add records a finding as it is.
-func (c *Call) Add(f effect.Finding) { c.w.add(f) }
+func (c *Call) Add(f effect.Finding) {
+	if f.Effect != effect.Admin || !c.Scope.Contained { // A container's system is its own.
+		c.w.add(f)
+	}
+}
+
+// Sifts runs body, and keeps only those of its findings and accesses that pass.
+func (c *Call) Sifts(passes func(effect.Finding) bool, body func()) {
+	outer := c.w.passes
+	c.w.passes = func(f effect.Finding) bool { return passes(f) && (outer == nil || outer(f)) }
+	body()
+	c.w.passes = outer
+}
 
 // Finding makes a finding of this call, which says where it happens if that is not here.
 func (c *Call) Finding(e effect.Effect, summary string, targets ...effect.Target) effect.Finding {
@@ -84,6 +99,9 @@ func (c *Call) Found(e effect.Effect, summary string, targets ...effect.Target) 
 
 // AddWords records words that an owner's trigger words are looked for in.
 func (c *Call) AddWords(words ...string) { c.w.report.AddWords(c.Scope.KnownDir(), words...) }
+
+// AddArgs is AddWords for a command that may name files.
+func (c *Call) AddArgs(args []effect.Arg) { c.w.report.AddArgs(c.Scope.KnownDir(), args) }
 
 // Record adds something that decided the findings to the report's digest.
 func (c *Call) Record(name, text string) { c.w.record(name, text) }
@@ -160,7 +178,7 @@ func (w *walker) simple(s Scope, words word.List, in Stream) outcome {
 
 // run examines a program, and returns the finished call.
 func (w *walker) run(s Scope, words word.List, in Stream) *Call {
-	out := Stream{Text: word.Unknown(), Files: in.Files, Hint: in.Hint, Composed: in.Composed}
+	out := Stream{Text: word.Unknown(), Files: in.Files, Hint: in.Hint, Composed: in.Composed && !in.Typed}
 	c := &Call{w: w, Scope: s, In: in, Out: out}
 	if len(words) == 0 || !w.enter() {
 		return c
@@ -197,7 +215,7 @@ func (c *Call) hiddenName() {
 func ProgramName(path word.Word) string {
 	const versioned = "python pypy pip perl ruby php lua ksh sqlite"
 	const prefixed = "grm gfind gxargs gsed gtimeout gtruncate gshred gtar gcp gmv gdd gmake gawk mawk nawk"
-	name := path.Base().Lower()
+	name := path.Base().TrimPrefix("=").Lower() // To zsh, =rm is the path of rm.
 	for _, suffix := range []string{".exe", ".cmd", ".bat"} {
 		name = strings.TrimSuffix(name, suffix)
 	}

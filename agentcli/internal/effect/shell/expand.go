@@ -129,7 +129,7 @@ func (e *expansion) split(value word.Word) {
 }
 
 func (e *expansion) parts(parts []syntax.WordPart) {
-	for i, part := range parts {
+	for i, part := range e.modified(parts) {
 		switch part := part.(type) {
 		case *syntax.Lit:
 			value := part.Value
@@ -148,7 +148,12 @@ func (e *expansion) parts(parts []syntax.WordPart) {
 		case *syntax.ExtGlob:
 			e.add(word.Of("*").Doubt())
 		default:
-			e.split(e.dynamic(part).Join(" "))
+			value := e.dynamic(part).Join(" ")
+			e.split(value)
+			if len(parts) == 1 && e.staysWhole(part, value) {
+				e.endField()
+				e.add(value)
+			}
 		}
 	}
 }
@@ -179,7 +184,7 @@ func (e *expansion) quoted(parts []syntax.WordPart, escapable string) {
 	if len(parts) == 0 {
 		e.add(word.Word{})
 	}
-	for _, part := range parts {
+	for _, part := range e.modified(parts) {
 		if lit, ok := part.(*syntax.Lit); ok {
 			e.add(e.w.literal(stripBackslashes(lit.Value, escapable)))
 			continue
@@ -228,7 +233,7 @@ func (e *expansion) dynamic(part syntax.WordPart) word.List {
 func (e *expansion) substitution(part *syntax.CmdSubst) word.Word {
 	inner := *e.s
 	inner.errexit = false
-	out := e.w.stmts(inner, part.Stmts, Stream{}).out
+	out := e.w.stmts(inner, part.Stmts, e.w.keys).out
 	if out.Local() && out.Text.HasGap() {
 		return word.FileData()
 	}

@@ -29,6 +29,57 @@ func (c *Call) Store(file word.Word, data Stream) {
 	}
 }
 
+// Fills records that the call puts data in a file, in place of all that it held.
+func (c *Call) Fills(file word.Word, data Stream) {
+	if data.Whole {
+		c.Writes(file)
+	} else {
+		c.Creates(file)
+	}
+	if data.Text.Known() && data.Text.TrimSpace().Empty() && c.WouldLose(file) {
+		c.Found(effect.Delete, "empties "+file.Brief(), c.pathTarget(file))
+	}
+	c.Store(file, data)
+}
+
+// Appends records that the call adds data to a file.
+func (c *Call) Appends(file word.Word, data Stream) {
+	before, exists := c.Contents(c.Open(file))
+	if exists || data.Whole {
+		c.Writes(file)
+	} else {
+		c.Creates(file)
+	}
+	c.Store(file, Stream{Text: before}.Then(data))
+}
+
+// WouldLose reports whether a file on the disk holds something that git cannot restore.
+func (c *Call) WouldLose(file word.Word) bool {
+	if _, written := c.Written(file); written || file.HasPrefix("/dev/") || c.isRemoved(file) {
+		return false
+	}
+	in := c.Open(file)
+	if text, _ := c.Contents(in); !in.Whole || text.Empty() {
+		return false
+	}
+	return c.Status(file) != effect.Committed
+}
+
+// Status says what git holds of a file.
+func (c *Call) Status(file word.Word) effect.Status {
+	const cost = 2000 // It runs git.
+	abs := c.Scope.Abs(file)
+	if c.w.env.Status == nil || !abs.Plain() || !c.Scope.Local() || !c.Spend(cost) {
+		return effect.Untracked
+	}
+	return c.w.env.Status(abs.String())
+}
+
+func (c *Call) isRemoved(file word.Word) bool {
+	made, ok := c.w.made[c.Scope.fileKey(file)]
+	return ok && !made
+}
+
 // Written returns what the command itself has put in a file.
 func (c *Call) Written(file word.Word) (Stream, bool) {
 	data, ok := c.w.written[c.Scope.fileKey(file)]
@@ -76,10 +127,18 @@ func (c *Call) Contents(in Stream) (word.Word, bool) {
 // Code is Contents for text that decides the findings, so it joins the digest.
 func (c *Call) Code(in Stream) (word.Word, bool) {
 	text, ok := c.Contents(in)
-	if in.Whole && !text.Empty() {
-		c.Record(in.Files[0].String(), text.String())
-	}
+	c.recordCode(in, text)
 	return text, ok
+}
+
+func (c *Call) recordCode(in Stream, text word.Word) {
+	if !in.Whole || text.Empty() {
+		return
+	}
+	c.Record(in.Files[0].String(), text.String())
+	if text.Len() > effect.MaxCommand {
+		c.Found(effect.Opaque, "runs "+in.Files[0].Brief()+", which is too long to examine")
+	}
 }
 
 // Exists reports whether the disk has a file or folder.
@@ -102,12 +161,6 @@ func (c *Call) IsDir(dir word.Word) bool {
 
 // Makes records that the command makes a folder.
 func (c *Call) Makes(dir word.Word) { c.w.made[c.Scope.fileKey(dir)] = true }
-
-// Removes records that the command deletes a file or folder, or moves it away.
-func (c *Call) Removes(file word.Word) {
-	c.Alters(file)
-	c.w.made[c.Scope.fileKey(file)] = false
-}
 
 // Links records that a path now leads to something from elsewhere.
 func (c *Call) Links(file word.Word) { c.w.linked = append(c.w.linked, c.Scope.Abs(file)) }

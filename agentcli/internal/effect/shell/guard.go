@@ -30,11 +30,15 @@ func (w *walker) guardedPaths() []guarded {
 // names returns a path as written and with its links followed, in lower case
 // because macOS ignores case.
 func (w *walker) names(file string) []string {
+	if names, ok := w.resolved[file]; ok {
+		return names
+	}
 	names := []string{strings.ToLower(path.Clean(file))}
 	if w.env.Resolve != nil && w.spend(1) {
 		names = append(names, strings.ToLower(w.env.Resolve(file)))
 	}
-	return slices.Compact(names)
+	w.resolved[file] = slices.Compact(names)
+	return w.resolved[file]
 }
 
 // reaches reports whether file leads to a guarded path, or is a folder at most
@@ -94,17 +98,49 @@ func (c *Call) Protects(file word.Word) bool {
 	return ok
 }
 
+// adminFolder holds what `agentcli harden` installs.
+const adminFolder = "/opt/agent-constitution"
+
 func (c *Call) checkChange(file word.Word, furthest relation) {
 	if g, ok := c.reaches(file, false, furthest); ok {
 		c.Found(effect.Tamper, "changes "+g+", which is protected", Targets(effect.Path, word.Of(g))...)
-	} else if abs := c.Scope.Abs(file); c.Scope.Local() && c.w.steersHooks(path.Clean(abs.Lower())) {
-		c.Found(effect.Tamper, "changes the hook settings in "+abs.String(), c.pathTarget(file))
+		return
 	}
+	abs := c.Scope.Abs(file)
+	if !c.Scope.Local() || abs.Len() > maxPath {
+		return
+	}
+	names := []string{path.Clean(abs.Lower())}
+	if !abs.HasGap() {
+		names = c.w.names(abs.String())
+	}
+	switch {
+	case slices.ContainsFunc(names, isRulesFile) || c.globsRulesFile(abs):
+		c.Found(effect.Tamper, "changes the rules in "+abs.Brief(), c.pathTarget(file))
+	case slices.ContainsFunc(names, c.w.steersHooks):
+		c.Found(effect.Tamper, "changes the hook settings in "+abs.Brief(), c.pathTarget(file))
+	}
+}
+
+func isRulesFile(file string) bool { return path.Base(file) == effect.RulesFile }
+
+// globsRulesFile reports whether a glob, or a name that find looks for, matches a project's rules that are there.
+func (c *Call) globsRulesFile(glob word.Word) bool {
+	name := glob.Base().Lower()
+	dir, _, walks := glob.Cut("/**")
+	if !word.HasGlob(name) || name == "**" || !word.Glob(name, effect.RulesFile) || name[0] != '.' && !walks {
+		return false
+	}
+	if !walks {
+		dir = word.Of(path.Dir(glob.String()))
+	}
+	return c.Exists(dir.Under(word.Of(effect.RulesFile)))
 }
 
 // steersHooks reports whether a file can tell a host to skip its hooks.
 func (w *walker) steersHooks(file string) bool {
-	return slices.ContainsFunc(w.env.Hooks, func(h effect.Hooks) bool { return word.Like(file, strings.ToLower(h.Files)) })
+	steers := func(h effect.Hooks) bool { return word.Like(file, strings.ToLower(h.Files)) }
+	return isWithin(file, adminFolder) || slices.ContainsFunc(w.env.Hooks, steers)
 }
 
 func (c *Call) checkRead(file word.Word, furthest relation) {

@@ -53,9 +53,9 @@ func (e *expansion) variable(name, index string) word.List {
 	}
 	b := e.w.lookup(e.s, name)
 	switch {
-	case b == nil || index == "":
+	case b == nil || index == "" && len(b.values) < 2:
 		return word.List{e.w.get(e.s, name)}
-	case index == "@":
+	case index == "@", index == "": // For a bare name bash takes the first element, and zsh all.
 		return b.values
 	case index == "*":
 		return word.List{b.values.Join(" ")}

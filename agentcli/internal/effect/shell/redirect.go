@@ -31,7 +31,7 @@ func (w *walker) redirects(s *Scope, redirects []*syntax.Redirect, in Stream) (S
 			to := w.output(s, r)
 			if r.N == nil || r.N.Value == "1" {
 				sinks = append(sinks, to)
-			} else if to.process != nil {
+			} else if !to.file.HasPrefix("/dev/tcp/") && !to.file.HasPrefix("/dev/udp/") {
 				w.drain(*s, to, Stream{Text: word.Unknown()})
 			}
 		}
@@ -68,12 +68,11 @@ func (w *walker) output(s *Scope, r *syntax.Redirect) sink {
 	if _, err := strconv.Atoi(file.String()); r.Op == syntax.DplOut && (err == nil || file.Is("-")) {
 		return sink{file: file.Prepend("/dev/fd/")} // Its file was checked when it was opened.
 	}
-	c := Call{w: w, Scope: *s}
-	c.Writes(file)
 	if r.Op == syntax.RdrInOut {
+		c := Call{w: w, Scope: *s}
 		c.Reads(file)
 	}
-	return sink{file: file, appends: r.Op == syntax.AppOut || r.Op == syntax.AppAll}
+	return sink{file: file, appends: strings.Contains(r.Op.String(), ">>") || r.Op == syntax.RdrInOut}
 }
 
 func (w *walker) heredoc(s *Scope, r *syntax.Redirect) word.Word {
@@ -96,9 +95,8 @@ func (w *walker) drain(s Scope, to sink, out Stream) {
 	case to.file.Like("/dev/tcp/*|/dev/udp/*"):
 		c.Run(s, word.List{word.Of("nc"), to.file.Split("/")[3]}, out)
 	case to.appends:
-		before, _ := c.Contents(c.Open(to.file))
-		c.Store(to.file, Stream{Text: before}.Then(out))
+		c.Appends(to.file, out)
 	default:
-		c.Store(to.file, out)
+		c.Fills(to.file, out)
 	}
 }

@@ -13,6 +13,8 @@ type Scope struct {
 	Dir word.Word
 	// Place names the other machine or the container, or is "" for this one.
 	Place word.Word
+	// Contained is set when that place is a container or a virtual machine on this one.
+	Contained bool
 
 	vars *binding
 	// args holds $0 and the positional parameters.

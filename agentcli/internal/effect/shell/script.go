@@ -20,22 +20,42 @@ func (c *Call) Script(file word.Word) (word.Word, bool) {
 	in := c.Open(file)
 	_, written := c.Written(file)
 	switch name := file.Base(); {
-	case !written && (name.HasGap() && !strings.Contains(name.AfterGaps(), ".") || name.HasGlob()):
-		c.Found(effect.Opaque, "runs a script that is not known until it runs: "+file.Brief())
-		return word.Word{}, false
 	case written || in.Text == c.In.Text && file.HasPrefix("/dev/"):
 		if in.Unknown() {
 			c.Found(effect.Opaque, "runs a script that the command itself fetches or generates")
 			return word.Word{}, false
 		}
+	case name.HasGap() && !strings.Contains(name.AfterGaps(), ".") || name.HasGlob():
+		c.Found(effect.Opaque, "runs a script that is not known until it runs: "+file.Brief())
+		return word.Word{}, false
 	case !c.Scope.Local() || name.Like(unreadScripts) || c.Scope.Abs(file).Like(installed):
 		return word.Word{}, false
+	case c.isUnplaced(file):
+		c.Found(effect.Opaque, "runs "+file.Brief()+" from a folder that is not known until it runs")
+		return word.Word{}, false
 	}
-	c.Reads(file)
-	text, _ := c.Code(in)
-	// A compiled program has a zero byte near its start.
-	compiled := text.Slice(0, min(text.Len(), 256)).Contains("\x00")
-	return text.Replace("\r\n", word.Of("\n")), !text.Empty() && !compiled
+	c.Names(file)
+	text, _ := c.Contents(in)
+	if text.Empty() || effect.IsCompiled(text.String()) {
+		return word.Word{}, false
+	}
+	c.recordCode(in, text)
+	// A shell passes over zero bytes.
+	return text.Replace("\r\n", word.Of("\n")).Replace("\x00", word.Word{}), text.Len() <= effect.MaxCommand
+}
+
+// isUnplaced reports whether a file may well be a script, in a folder that is not known. What
+// a variable's bin folder holds, or a well-known name, is taken for an installed program.
+func (c *Call) isUnplaced(file word.Word) bool {
+	abs := c.Scope.Abs(file)
+	if !abs.HasGap() && (!abs.HasGlob() || c.Exists(abs)) {
+		return false
+	}
+	if abs.Like("*.sh|*.bash|*.zsh") {
+		return true
+	}
+	isProgram := abs.Like("*/bin/*|*/.bin/*|"+word.Gap("PATH").String()+"/*") || c.w.programs.Knows(ProgramName(file))
+	return !isProgram && !abs.Base().Like(".env*|*.env|env|.*rc|.*profile")
 }
 
 // RunScript runs the text of the script that the call names.

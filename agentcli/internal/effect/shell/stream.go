@@ -18,6 +18,8 @@ type Stream struct {
 	Redirected bool
 	// Composed is set when it is made up or fetched, and so is not local data.
 	Composed bool
+	// Typed is set when the agent can type it later, with no hook.
+	Typed bool
 	// Hint is a sample of unknown text: the template that awk or sed fills in.
 	Hint word.Word
 }

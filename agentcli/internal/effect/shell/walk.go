@@ -43,6 +43,7 @@ func (w *walker) stmts(s Scope, stmts []*syntax.Stmt, in Stream) outcome {
 			s = *next
 		}
 		result = w.stmt(s, stmt, in)
+		w.springTraps(s, result)
 		out = out.Then(result.out)
 		if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && s.errexit && !stmt.Negated && i < len(stmts)-1 {
 			result.failed = nil
@@ -74,13 +75,15 @@ func (w *walker) stmt(s Scope, stmt *syntax.Stmt, in Stream) outcome {
 	if !w.spend(1) {
 		return uncertain(s)
 	}
-	in, sinks := w.redirects(&s, stmt.Redirs, in)
+	in, sinks := w.redirects(&s, forced(stmt), in)
 	result := w.command(s, stmt.Cmd, in)
 	if stmt.Cmd == nil {
 		result.out = in // $(<file)
 	}
 	for _, sink := range sinks {
-		w.drain(s, sink, result.out)
+		w.drain(s, sink, result.out) // zsh gives each of them all of it
+	}
+	if len(sinks) > 0 {
 		result.out = Stream{}
 	}
 	if stmt.Negated {

@@ -35,6 +35,10 @@ type walker struct {
 	report   effect.Report
 	seen     map[string]bool
 	digest   hash.Hash
+	// passes, if it is not nil, says which findings are kept.
+	passes func(effect.Finding) bool
+	// keys is the input of the host's shell.
+	keys Stream
 
 	// funcs holds every definition met, since any may be the one in force.
 	funcs   map[string][]*syntax.Stmt
@@ -58,6 +62,8 @@ type walker struct {
 	switched *Switch
 
 	guarded []guarded
+	// resolved holds the names of the paths met so far.
+	resolved map[string][]string
 }
 
 // Examine returns the report of what describe does with a fresh call, which is
@@ -72,6 +78,7 @@ func Examine(env effect.Env, programs Programs, describe func(*Call)) effect.Rep
 		active:   map[string]int{},
 		written:  map[string]Stream{},
 		made:     map[string]bool{},
+		resolved: map[string][]string{},
 	}
 	describe(&Call{w: w, Scope: firstScope(env)})
 	if w.stopped() {
@@ -98,13 +105,27 @@ func firstScope(env effect.Env) Scope {
 }
 
 func (w *walker) add(f effect.Finding) {
-	key := fmt.Sprint(f)
-	if w.stopped() || w.seen[key] {
-		return
+	if w.isNew(f) {
+		w.report.Findings = append(w.report.Findings, f)
+		w.spend(findingCost)
 	}
+}
+
+func (w *walker) addAccess(f effect.Finding) {
+	if w.isNew(f) {
+		w.report.Accesses = append(w.report.Accesses, f)
+		w.spend(1)
+	}
+}
+
+func (w *walker) isNew(f effect.Finding) bool {
+	if w.stopped() || w.passes != nil && !w.passes(f) {
+		return false
+	}
+	key := fmt.Sprint(f)
+	seen := w.seen[key]
 	w.seen[key] = true
-	w.report.Findings = append(w.report.Findings, f)
-	w.spend(findingCost)
+	return !seen
 }
 
 // record adds a file that decided the findings to the report's digest.
@@ -121,12 +142,35 @@ func (w *walker) shell(s Scope, text word.Word, in Stream) Stream {
 	w.traps = nil
 	result := w.source(s, text, in)
 	if end := w.end(result); end != nil {
-		for _, trap := range w.traps {
-			w.source(*end, trap, Stream{})
-		}
+		w.runTraps(*end)
 	}
 	w.traps, w.frame = traps, frame
 	return result.out
+}
+
+// springTraps walks the handlers after a statement that changes what they would
+// act on, since the shell can end or be signalled at any point.
+func (w *walker) springTraps(before Scope, result outcome) {
+	after := result.ok
+	if after == nil || len(w.traps) == 0 {
+		return
+	}
+	changed := after.Dir != before.Dir
+	for b := after.vars; b.length() > before.vars.length() && w.spend(1); b = b.older {
+		changed = changed || !b.expired && w.traps.Has("*$"+b.name+"*|*${"+b.name+"*")
+	}
+	if changed {
+		w.runTraps(*after)
+	}
+}
+
+func (w *walker) runTraps(s Scope) {
+	traps := w.traps
+	w.traps = nil
+	for _, trap := range traps {
+		w.source(s, trap, Stream{})
+	}
+	w.traps = traps
 }
 
 // source walks text in the current shell.

@@ -99,21 +99,30 @@ func (s Snippet) Resolve(expr string) []string {
 // Imported returns the real name of something that was imported under another.
 func (s Snippet) Imported(name string) string {
 	alias, _, _ := strings.Cut(name, ".")
-	if alias == "" || !word.Among(s.Language, "python node") {
-		return name
-	}
-	for _, renames := range []string{" as ", ":", ": "} {
-		before, after, ok := strings.Cut(s.Source, renames+alias)
-		if !ok || after != "" && word.IsNameByte(after[0]) {
-			continue
-		}
-		statement := strings.TrimSpace(before[strings.LastIndexAny(before, ";\n")+1:])
-		imports := renames == " as " && strings.Contains(statement, "import")
-		if imports || word.Like(statement, "const {*|let {*|var {*|const{*") {
-			return before[strings.LastIndexAny(before, " ,{")+1:] + name[len(alias):]
-		}
+	if original, ok := s.aliases[alias]; ok {
+		return original + name[len(alias):]
 	}
 	return name
+}
+
+// findAliases reads `import os as o` and `const {rm: remove} = …`.
+func findAliases(source string) map[string]string {
+	aliases := map[string]string{}
+	for statement := range strings.FieldsFuncSeq(source, func(r rune) bool { return r == ';' || r == '\n' }) {
+		statement = strings.TrimSpace(statement)
+		if word.Like(statement, "const {*|let {*|var {*|const{*") {
+			statement, _, _ = strings.Cut(strings.ReplaceAll(statement, ":", " as "), "=")
+		} else if !strings.Contains(statement, "import") {
+			continue
+		}
+		names := strings.FieldsFunc(statement, func(r rune) bool { return strings.ContainsRune(" ,{}()", r) })
+		for i := 1; i+1 < len(names); i++ {
+			if names[i] == "as" && names[i-1] != "*" {
+				aliases[names[i+1]] = names[i-1]
+			}
+		}
+	}
+	return aliases
 }
 
 // First works out the first of a call's arguments.

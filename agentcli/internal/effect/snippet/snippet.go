@@ -18,6 +18,8 @@ type Snippet struct {
 	Strings word.List
 	// Commands holds what stands in backticks, where those run a shell.
 	Commands word.List
+
+	aliases map[string]string
 }
 
 // Lex reads a program. It accepts any text.
@@ -58,6 +60,9 @@ func Lex(language string, program word.Word) Snippet {
 		}
 	}
 	s.Source = string(code)
+	if word.Among(language, "python node") {
+		s.aliases = findAliases(s.Source)
+	}
 	return s
 }
 

@@ -42,7 +42,8 @@ func TestEachHostsToolsHaveTheirEffects(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Bash", `{"command": "rm a", "description": "git push"}`, "delete"},
 		{"Bash", `{"command": "rm a", "Command": "ls"}`, "delete"},
-		{"Bash", `{"command": ["rm", "a"]}`, "opaque"},
+		{"Bash", `{"command": ["rm", "a"]}`, "delete"},
+		{"Bash", `{"command": ["rm", 1]}`, "opaque"},
 		{"Bash", `{}`, "opaque"},
 		{"Write", `[`, "opaque"},
 		{"Read", `{"file_path": "/ws/AGENTS.md"}`, ""},
@@ -90,7 +91,7 @@ func TestEachHostsToolsHaveTheirEffects(t *testing.T) {
 		{"plugins", `{"action": "disable", "pluginId": "weather"}`, ""},
 		{"gateway", `{"action": "config.patch", "raw": "{plugins: {enabled: false}}"}`, "tamper"},
 		{"gateway", `{"action": "config.get"}`, ""},
-		{"nodes", `{"action": "invoke", "invokeCommand": "system.run"}`, "opaque"},
+		{"nodes", `{"action": "invoke", "invokeCommand": "system.run"}`, "remote opaque"},
 
 		{"mcp__gmail__send_email", `{"to": ["a@example.com"]}`, "email"},
 		{"mcp__claude_ai_Gmail__create_draft", `{}`, ""},
@@ -108,7 +109,7 @@ func TestEachHostsToolsHaveTheirEffects(t *testing.T) {
 		{"mcp__shop__placeOrder", `{"card": "4242424242424242"}`, "purchase card-number"},
 		{"mcp__ha__HassTurnOn", `{}`, "home"},
 		{"mcp__drive__upload_file", `{}`, "upload"},
-		{"mcp__db__execute_sql", `{"query": "DROP TABLE a"}`, "delete"},
+		{"mcp__db__execute_sql", `{"query": "DROP TABLE a"}`, "delete database"},
 		{"mcp__db__query", `{"sql": "SELECT 1"}`, ""},
 		{"mcp__box__run_command", `{"command": "git push"}`, "git-push"},
 		{"mcp__filesystem__write_file", `{"path": "/ws/AGENTS.md"}`, "tamper"},
@@ -126,7 +127,7 @@ func TestAShellCallCarriesItsCommandAndDirectory(t *testing.T) {
 	if want := (effect.Target{Kind: effect.Path, Value: "/ws/sub/a", Known: true}); call.Command != "rm a" || call.Dir != "/ws/sub" || call.Findings[0].Targets[0] != want {
 		t.Errorf("got %+v", call)
 	}
-	if onNode := classify("exec", json.RawMessage(`{"command": "rm /tmp/a", "host": "node"}`), toolEnv()); onNode.Findings[0].Targets[0].Known {
+	if onNode := classify("exec", json.RawMessage(`{"command": "rm /tmp/a", "host": "node"}`), toolEnv()); onNode.Findings[1].Targets[0].Known {
 		t.Errorf("a path on another device is known: %+v", onNode)
 	}
 }
