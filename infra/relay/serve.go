@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"strings"
 	"time"
 
@@ -20,6 +21,9 @@ const (
 	// shortKey is the length below which a chosen key could be guessed.
 	shortKey      = 20
 	shutdownGrace = 5 * time.Second
+	// heapFloor is set aside and never touched. The collector paces itself by
+	// the live heap, which is so small that it would run every few hundred pushes.
+	heapFloor = 8 << 20
 )
 
 // serve runs the relay until ctx ends. The setup link goes to stdout alone, as
@@ -29,6 +33,7 @@ func serve(ctx context.Context, s settings, stdout, stderr io.Writer) (err error
 	if err != nil {
 		return err
 	}
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	log := slog.New(slog.NewTextHandler(stderr, nil))
 	server := &http.Server{
 		ReadHeaderTimeout: 10 * time.Second,

@@ -27,7 +27,7 @@ const DefaultDailyBytes = api.DefaultDailyBytes
 
 const (
 	sweepInterval = time.Minute
-	memoryLimit   = 32 << 20
+	memoryLimit   = 16 << 20
 )
 
 // Options configure a Relay. Only Dir is required.
