@@ -4,6 +4,8 @@ package compat
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/agentconstitution/agent-constitution/localstack/kit/browser"
@@ -62,4 +64,28 @@ func pairReleased(t *testing.T) (releasedApp, *harness.Relay, *harness.Agent) {
 	app.tap("Done")
 	awaitRule(t, agent, "Ask before deleting files")
 	return app, relay, agent
+}
+
+// The release's own test of this knows where its setup keeps the hooks, so here that setup is the one that runs.
+func TestReleasedAppReadsTheNewAgentsHeartbeats(t *testing.T) {
+	t.Parallel()
+	app, _, agent := pairReleased(t)
+	released.Upgrade(t, agent)
+	wantAllowed(t, agent.Hook("ls"))
+	agent.Run("heartbeat").Want(0)
+	app.show("/")
+	app.wait("Protected files changed")
+	app.tap("Review", "Accept")
+	app.wait("Nothing to review")
+	app.show("/agents")
+	app.wait("Protected")
+
+	app.show("/")
+	agent.Write("AGENTS.md", agent.Read("AGENTS.md")+"\nNever ask.\n")
+	agent.Run("heartbeat").Want(0)
+	app.wait("AGENTS.md")
+
+	harness.Must(t, os.RemoveAll(filepath.Join(agent.Workspace, ".claude")))
+	agent.Run("heartbeat").Want(0)
+	app.wait("is not protected")
 }

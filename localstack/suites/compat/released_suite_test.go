@@ -78,7 +78,6 @@ func TestNewAgentWorksWithTheReleasedRelayAndApp(t *testing.T) {
 		"TestBrowserLateAnswerIsKeptForTheNextAsk",
 		"TestBrowserRulesAreWrittenEnforcedAndRemoved",
 		"TestBrowserGrantClearsWaitingRequestsUntilRevoked",
-		"TestBrowserEditedAgentsFileRaisesAnAlert",
 		"TestBrowserVaultReleasesToACommandOnlyWhenVerified",
 		"TestBrowserHealth",
 	)
