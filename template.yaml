@@ -3,7 +3,7 @@ Transform: AWS::Serverless-2016-10-31
 Description: The Agent Constitution relay, which carries sealed messages between agents and their owner's phone.
 
 Parameters:
-  # `make deploy` sets these five.
+  # `make deploy` sets these six.
   RelayKeyHash:
     Type: String
     Description: SHA-256 of the relay key, in hex. The key itself is not stored in AWS.
@@ -27,6 +27,11 @@ Parameters:
     Description: Holds a waiting pull for 1 s at most, so that waits cannot take all of a small account's Lambdas.
     AllowedValues: ["true", "false"]
     Default: "false"
+  Gateway:
+    Type: String
+    Description: What serves the API. LocalStack can pass on fewer binary answers.
+    AllowedValues: [aws, localstack]
+    Default: aws
 
   # The owner may set the rest.
   MaxWaitSeconds:
@@ -41,6 +46,12 @@ Parameters:
     MinValue: 1
     MaxValue: 1000000
     Default: 300
+  DailyBytes:
+    Type: Number
+    Description: Bytes a day for each end of a channel. Past it, only small messages pass.
+    MinValue: 1
+    MaxValue: 1000000000000
+    Default: 536870912
   RequestRate:
     Type: Number
     Description: Requests a second that the gateway lets through to each route.
@@ -74,7 +85,7 @@ Parameters:
     Default: ""
   MonthlyBudget:
     Type: Number
-    Description: Mails AlertEmail when the whole account's bill passes this many US dollars. 0 is no budget.
+    Description: Mails AlertEmail when the whole account's bill passes this many US dollars. 0 is no budget. Only `make deploy` acts on it.
     MinValue: 0
     Default: 0
 
@@ -97,7 +108,6 @@ Conditions:
   HasDomain: !Not [!Equals [!Ref DomainName, ""]]
   HasRecord: !And [!Condition HasDomain, !Not [!Equals [!Ref HostedZoneId, ""]]]
   HasAlarms: !Not [!Equals [!Ref AlertEmail, ""]]
-  HasBudget: !Not [!Equals [!Ref MonthlyBudget, "0"]]
 
 Globals:
   Function:
@@ -124,7 +134,8 @@ Resources:
         Type: REGIONAL
       # Every type, because the app's files are compressed. SAM's Cors property
       # fails beside this, so each function answers its own preflight.
-      BinaryMediaTypes: ["*~1*"]
+      # LocalStack ignores the first of these.
+      BinaryMediaTypes: ["*~1*", "text~1*", "image~1*"]
       MethodSettings:
         - ResourcePath: /*
           HttpMethod: "*"
@@ -179,7 +190,7 @@ Resources:
 
   Table:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate # A first deployment that fails leaves no table.
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -255,6 +266,7 @@ Resources:
         Variables:
           TABLE_NAME: !Ref Table
           PUSH_RATE: !Ref PushRate
+          DAILY_BYTES: !Ref DailyBytes
           VAPID_PRIVATE_KEY: !Ref VapidPrivateKey
           APNS_APPLICATION: !If
             - HasApnsProduction
@@ -421,6 +433,7 @@ Resources:
           RELAY_KEY_HASH: !Ref RelayKeyHash
           MAX_WAIT_SECONDS: !If [WaitBriefly, "1", !Ref MaxWaitSeconds]
           VAPID_PUBLIC_KEY: !Ref VapidPublicKey
+          GATEWAY: !Ref Gateway
       Events:
         Health:
           Type: Api
@@ -472,6 +485,10 @@ Resources:
     Properties:
       Subscription:
         - { Protocol: email, Endpoint: !Ref AlertEmail }
+      # `make deploy` makes the budget itself, since many regions lack that resource.
+      # The tag makes a new amount a change to the stack, which then keeps it.
+      Tags:
+        - { Key: MonthlyBudget, Value: !Ref MonthlyBudget }
 
   FailureAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -506,19 +523,6 @@ Resources:
       Threshold: 20000
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alerts]
-
-  Budget:
-    Type: AWS::Budgets::Budget
-    Condition: HasBudget
-    Properties:
-      Budget:
-        BudgetType: COST
-        TimeUnit: MONTHLY
-        BudgetLimit: { Amount: !Ref MonthlyBudget, Unit: USD }
-      NotificationsWithSubscribers:
-        - Notification: { NotificationType: ACTUAL, ComparisonOperator: GREATER_THAN, Threshold: 100 }
-          Subscribers:
-            - { SubscriptionType: EMAIL, Address: !Ref AlertEmail }
 
 Outputs:
   Url:

@@ -85,6 +85,9 @@ func (a *account) apply(ctx context.Context, p plan, newKey bool) error {
 	if err := a.awaitHealth(ctx, after.outputs["GatewayUrl"], key); err != nil {
 		return fmt.Errorf("the stack is deployed, but %w\nRead the log group %s, then run make deploy again", err, after.outputs["LogGroup"])
 	}
+	if err := a.saveBudget(ctx, after); err != nil {
+		return fmt.Errorf("the stack is deployed, but %w", err)
+	}
 	if target := after.outputs["DomainTarget"]; target != "" && after.parameters["HostedZoneId"] == "" {
 		a.notef("Point a CNAME for %s at %s.", after.parameters["DomainName"], target)
 	}
@@ -114,6 +117,15 @@ func (a *account) prepare(ctx context.Context, p plan, newKey bool) (err error) 
 			return err
 		}
 		p.parameters["Apns"] = a.apns.environment
+	}
+	if a.localStack != "" {
+		p.parameters["Gateway"] = "localstack"
+	}
+	// Once the stack has forgotten its budget, nothing would say that there is one to delete.
+	if amount, changes := p.parameters["MonthlyBudget"]; changes && !isBudget(amount) && p.before.hasBudget() {
+		if err := a.deleteBudget(ctx); err != nil {
+			return err
+		}
 	}
 	p.parameters["LowConcurrency"] = strconv.FormatBool(a.lowConcurrency(ctx))
 	if newKey {

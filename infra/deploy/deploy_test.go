@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/budgets"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 
@@ -193,6 +194,30 @@ func TestARelayThatDoesNotWorkIsReported(t *testing.T) {
 func TestLocalStackHasItsOwnAddress(t *testing.T) {
 	w := newWorld(t)
 	w.succeeds(words("deploy --localstack "+w.url), "Setup string: "+w.url+"/_aws/execute-api/abc123/prod/#key=")
+	if w.parameters["Gateway"] != "localstack" {
+		t.Error("the functions were not told that they are behind LocalStack")
+	}
+}
+
+func TestTheBudgetFollowsItsSettingUntilTeardown(t *testing.T) {
+	w := newWorld(t)
+	amounts := func() (found []string) {
+		out, err := budgets.NewFromConfig(server.Config()).DescribeBudgets(t.Context(), &budgets.DescribeBudgetsInput{AccountId: new(stack.Account)})
+		harness.Must(t, err)
+		for _, budget := range out.Budgets {
+			found = append(found, *budget.BudgetLimit.Amount)
+		}
+		return found
+	}
+	for _, step := range [][2]string{
+		{"deploy", ""}, {"deploy AlertEmail=me@example.com MonthlyBudget=5", "5"}, {"deploy", "5"}, {"deploy MonthlyBudget=7.5", "7.5"},
+		{"deploy MonthlyBudget=0", ""}, {"rotate-key MonthlyBudget=9", "9"}, {"teardown --confirm " + w.name, ""},
+	} {
+		if w.succeeds(words(step[0])); strings.Join(amounts(), " ") != step[1] {
+			t.Fatalf("after %s, the budgets are %v", step[0], amounts())
+		}
+	}
+	harness.Contains(t, w.lastBudget, `"Address":"me@example.com"`, `"NotificationType":"ACTUAL"`, `"Threshold":100`)
 }
 
 func TestWhatIsMissingIsNamedBeforeAnythingChanges(t *testing.T) {

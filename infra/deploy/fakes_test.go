@@ -72,6 +72,7 @@ type world struct {
 	protected   bool
 	status      string // If set, the status that the stack is reported to have.
 	samFails    bool
+	lastBudget  string // moto does not give its subscribers back.
 	samRuns     [][]string
 	parameters  map[string]string
 	relay       http.Handler
@@ -136,6 +137,9 @@ func (w *world) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
 	defer w.mu.Unlock()
 	body, _ := io.ReadAll(r.Body)
 	form, _ := url.ParseQuery(string(body))
+	if strings.HasSuffix(r.Header.Get("X-Amz-Target"), ".CreateBudget") {
+		w.lastBudget = string(body)
+	}
 	switch {
 	case r.URL.Path == "/sam":
 		if err := w.sam(form["arg"]); err != nil {

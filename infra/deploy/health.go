@@ -21,7 +21,7 @@ type probe struct {
 func (a *account) awaitHealth(ctx context.Context, address, key string) error {
 	probes := []probe{
 		{"/health", "", http.StatusOK, `"status":"ok"`, "it is not healthy"},
-		// The client asks for gzip, so this passes only if the gateway decodes binary answers.
+		// The client asks for gzip, so this passes only if the gateway decodes the binary answers that it gets.
 		{"/", "", http.StatusOK, "<title>", "it does not serve the app"},
 		{"/channel/none/pull?role=app", "none", http.StatusUnauthorized, `"unauthorized"`, "it cannot read its table"},
 	}

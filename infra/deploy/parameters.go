@@ -23,7 +23,7 @@ func ownersParameters(template string, args []string) (map[string]string, error)
 	if err := yaml.Unmarshal(text, &doc); err != nil {
 		return nil, fmt.Errorf("%s: %w", template, err)
 	}
-	for _, ours := range []string{"RelayKeyHash", "VapidPrivateKey", "VapidPublicKey", "Apns", "LowConcurrency"} {
+	for _, ours := range []string{"RelayKeyHash", "VapidPrivateKey", "VapidPublicKey", "Apns", "LowConcurrency", "Gateway"} {
 		delete(doc.Parameters, ours)
 	}
 

@@ -44,6 +44,11 @@ func (a *account) teardown(ctx context.Context, _ []string) error {
 			return err
 		}
 	}
+	if stack.hasBudget() {
+		if err := a.deleteBudget(ctx); err != nil {
+			return err
+		}
+	}
 	if err := a.samDelete(ctx); err != nil {
 		return err
 	}

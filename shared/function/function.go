@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"math"
 	"net/http"
 	"os"
 	"strconv"
@@ -58,12 +59,13 @@ func Start(name string, opts Options) {
 func Handler(ctx context.Context, opts Options, functions ...string) (http.Handler, error) {
 	wait, waitErr := number("MAX_WAIT_SECONDS", 0, longestWait)
 	rate, rateErr := number("PUSH_RATE", 1, 1_000_000)
+	daily, dailyErr := number("DAILY_BYTES", 1, math.MaxInt)
 	cfg := api.Config{
 		KeyHash: store.Hash(os.Getenv("RELAY_KEY_HASH")), VAPIDPublicKey: os.Getenv("VAPID_PUBLIC_KEY"),
-		MaxWait: time.Duration(wait) * time.Second, PushRate: rate,
+		MaxWait: time.Duration(wait) * time.Second, PushRate: rate, DailyBytes: int64(daily),
 		App: opts.App, Version: opts.Version, Log: opts.Log,
 	}
-	if err := errors.Join(waitErr, rateErr); err != nil {
+	if err := errors.Join(waitErr, rateErr, dailyErr); err != nil {
 		return nil, err
 	}
 	if servesOnlyFiles := len(functions) == 1 && functions[0] == "app"; !servesOnlyFiles {
@@ -71,7 +73,11 @@ func Handler(ctx context.Context, opts Options, functions ...string) (http.Handl
 			return nil, err
 		}
 	}
-	return api.New(cfg).Handler(functions...), nil
+	handler := api.New(cfg).Handler(functions...)
+	if os.Getenv("GATEWAY") == "localstack" {
+		handler = behindLocalStack(handler)
+	}
+	return handler, nil
 }
 
 // connect gives cfg its store, and the senders that it has settings for.

@@ -104,7 +104,13 @@ func TestByDefaultNothingHasAMonthlyPrice(t *testing.T) {
 	harness.Contains(t, fmt.Sprint(deployed.Table), "BillingMode:PAY_PER_REQUEST", "TimeToLiveSpecification:map[AttributeName:expires Enabled:true]")
 
 	all := deploy(t, map[string]string{"DomainName": "relay.example.com", "HostedZoneId": "Z1", "AlertEmail": "me@example.com", "MonthlyBudget": "5"})
-	harness.Contains(t, fmt.Sprint(all.Types), "ApiGateway::DomainName", "BasePathMapping", "RecordSet", "Alarm", "Budget")
+	harness.Contains(t, fmt.Sprint(all.Types), "ApiGateway::DomainName", "BasePathMapping", "RecordSet", "Alarm")
+}
+
+func TestTheTableOutlivesItsStackUnlessThatWasNeverMade(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join(harness.Root(), "template.yaml"))
+	harness.Must(t, err)
+	harness.Contains(t, string(text), "AWS::DynamoDB::Table\n    DeletionPolicy: RetainExceptOnCreate")
 }
 
 func TestTheGatewaysErrorsHaveOurShapeAndCORS(t *testing.T) {
