@@ -7,7 +7,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +25,8 @@ const (
 type gateway struct {
 	stack  *stack.Stack
 	lambda *Lambda
+	// localStack makes it behave as LocalStack does, where that differs.
+	localStack bool
 }
 
 func (g *gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -60,7 +61,7 @@ func (g *gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	go func() { done <- g.lambda.invoke(function, payload) }()
 	select {
 	case result := <-done:
-		g.answer(w, result)
+		g.answer(w, r, result)
 	case <-time.After(integrationTimeout):
 		g.refuse(w, "INTEGRATION_TIMEOUT", http.StatusGatewayTimeout)
 	case <-r.Context().Done():
@@ -108,18 +109,16 @@ func (g *gateway) describe(event *events.APIGatewayProxyRequest, r *http.Request
 	}
 	event.RequestContext.Stage, event.RequestContext.Path = g.stack.API.StageName, r.URL.EscapedPath()
 	event.RequestContext.Identity.SourceIP, _, _ = net.SplitHostPort(r.RemoteAddr)
-	if event.Body = string(body); g.binary() && len(body) > 0 {
+	if event.Body = string(body); g.encodesRequest(body) {
 		event.Body, event.IsBase64Encoded = base64.StdEncoding.EncodeToString(body), true
 	}
 }
 
-func (g *gateway) binary() bool { return slices.Contains(g.stack.API.BinaryMediaTypes, "*~1*") }
-
-func (g *gateway) answer(w http.ResponseWriter, result []byte) {
+func (g *gateway) answer(w http.ResponseWriter, r *http.Request, result []byte) {
 	var response events.APIGatewayProxyResponse
 	err := json.Unmarshal(result, &response)
 	body := []byte(response.Body)
-	if err == nil && response.IsBase64Encoded && g.binary() {
+	if err == nil && response.IsBase64Encoded && g.decodesAnswer(r) {
 		body, err = base64.StdEncoding.DecodeString(response.Body)
 	}
 	if err != nil || response.StatusCode == 0 {
@@ -140,6 +139,9 @@ func (g *gateway) refuse(w http.ResponseWriter, kind string, status int) {
 		response = g.stack.API.GatewayResponses["DEFAULT_4XX"]
 	} else if !ok {
 		response = g.stack.API.GatewayResponses["DEFAULT_5XX"]
+	}
+	if g.localStack {
+		response = stack.GatewayResponse{} // It applies neither headers nor templates.
 	}
 	for name, value := range response.Parameters["Headers"] {
 		w.Header().Set(name, strings.Trim(value, "'"))

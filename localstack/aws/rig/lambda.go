@@ -32,6 +32,7 @@ type Invocation struct {
 // Lambda keeps an emulator for each concurrent invocation, since one cannot take two.
 type Lambda struct {
 	emulator, bootstraps string
+	runner               []string // what runs a bootstrap, if not the kernel
 	environment          func(function string) []string
 	limit                int
 
@@ -202,7 +203,8 @@ func (l *Lambda) launch(function string) (*instance, error) {
 		return nil, err
 	}
 	cmd := exec.Command(l.emulator, "--log-level", "error", "--runtime-interface-emulator-address", address,
-		"--runtime-api-address", runtimeAPI, filepath.Join(l.bootstraps, function, "bootstrap"))
+		"--runtime-api-address", runtimeAPI)
+	cmd.Args = slices.Concat(cmd.Args, l.runner, []string{filepath.Join(l.bootstraps, function, "bootstrap")})
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = l.environment(function), logWriter{l}, logWriter{l}, time.Second
 	i := &instance{address: address, exited: make(chan struct{})}
 	if err := l.start(cmd, i); err != nil {

@@ -36,6 +36,10 @@ type Options struct {
 	Parameters map[string]string
 	// Concurrency is how many functions may run at once. It defaults to 1000.
 	Concurrency int
+	// LocalStack gives the gateway LocalStack's ways with binary bodies and errors.
+	LocalStack bool
+	// Arm64 runs the functions as they are deployed, under qemu-user.
+	Arm64 bool
 }
 
 // Rig is a running stack.
@@ -54,6 +58,12 @@ type Rig struct {
 // that its policy does not allow.
 func Start(t testing.TB, opts Options) *Rig {
 	t.Helper()
+	build, runner := buildNative, []string(nil)
+	if opts.Arm64 {
+		qemu, err := exec.LookPath(armEmulator)
+		harness.Must(t, err)
+		build, runner = buildArm64, []string{qemu}
+	}
 	bootstraps, err := build()
 	harness.Must(t, err)
 	key := function.NewRelayKey()
@@ -68,10 +78,10 @@ func Start(t testing.TB, opts Options) *Rig {
 	r.createResources(t)
 	r.Cloud = startCloud(t, deployed, r.Moto.URL)
 	r.Lambda = &Lambda{
-		emulator: harness.Tool(t, "rie", "aws-lambda-rie"), bootstraps: bootstraps,
+		emulator: harness.Tool(t, "rie", "aws-lambda-rie"), bootstraps: bootstraps, runner: runner,
 		environment: r.environment, limit: cmp.Or(opts.Concurrency, 1000), idle: map[string][]*instance{},
 	}
-	server := httptest.NewServer(&gateway{deployed, r.Lambda})
+	server := httptest.NewServer(&gateway{deployed, r.Lambda, opts.LocalStack})
 	t.Cleanup(func() {
 		r.Lambda.close()
 		server.Close()
@@ -118,9 +128,16 @@ func (r *Rig) environment(name string) []string {
 	return env
 }
 
-// build makes the functions for this machine, and returns their folder.
-var build = sync.OnceValues(func() (string, error) {
-	dir := filepath.Join(harness.Root(), "build", "rig")
+const armEmulator = "qemu-aarch64"
+
+var (
+	buildNative = sync.OnceValues(func() (string, error) { return buildFor(runtime.GOOS, runtime.GOARCH) })
+	buildArm64  = sync.OnceValues(func() (string, error) { return buildFor("linux", "arm64") })
+)
+
+// buildFor makes the functions, and returns their folder.
+func buildFor(system, arch string) (string, error) {
+	dir := filepath.Join(harness.Root(), "build", "rig", system+"-"+arch)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
@@ -130,9 +147,9 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	defer lock.Close()
 	out, err := exec.Command("make", "-s", "-C", harness.Root(), "bootstraps", "BOOTSTRAPS="+dir, "VERSION=test",
-		"FUNCTION_OS="+runtime.GOOS, "FUNCTION_ARCH="+runtime.GOARCH).CombinedOutput()
+		"FUNCTION_OS="+system, "FUNCTION_ARCH="+arch).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("make bootstraps: %w\n%s", err, out)
 	}
 	return dir, nil
-})
+}

@@ -3,6 +3,8 @@
 package rig
 
 import (
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -48,4 +50,21 @@ func TestRigResolvesTwentyChecksWithAConcurrencyOfTen(t *testing.T) {
 	if _, throttled := r.Lambda.Load(); throttled == 0 {
 		t.Fatal("the limit was never reached, so this showed nothing")
 	}
+}
+
+func TestRigAsLocalStackServesTheApp(t *testing.T) {
+	// Go's client, like the deployment's own check, asks for gzip and sends no Accept.
+	index := func(r *Rig) error {
+		response, err := http.Get(r.Relay.URL + "/")
+		harness.Must(t, err)
+		defer response.Body.Close()
+		_, err = io.Copy(io.Discard, response.Body)
+		return err
+	}
+	if index(Start(t, Options{LocalStack: true})) == nil {
+		t.Fatal("functions set for AWS were understood, so this is not LocalStack's behaviour")
+	}
+	r := Start(t, Options{LocalStack: true, Parameters: map[string]string{"Gateway": "localstack"}})
+	harness.Must(t, index(r))
+	runSuite(t, r, "TestRelayAPI", "TestApprovalAndDenial", "TestBrowserMainJob")
 }

@@ -141,10 +141,11 @@ func apiAppFiles(t *testing.T, relay *harness.Relay) {
 	index := harness.Curl(t, "GET", relay.URL+"/", "").Want(200, "<title>Agent Constitution")
 	harness.Contains(t, index.Header.Get("Content-Security-Policy"), "default-src 'none'")
 	harness.Curl(t, "GET", relay.URL+"/", "", "If-None-Match: "+index.Header.Get("ETag")).Want(304)
-	harness.Curl(t, "GET", relay.URL+"/icon-180.png", "").Want(200, "\x89PNG\r\n")
+	harness.Curl(t, "GET", relay.URL+"/icon-180.png", "", "Accept: image/png").Want(200, "\x89PNG\r\n")
 
 	script := relay.URL + "/" + regexp.MustCompile(`assets/[\w-]+\.js`).FindString(index.Body)
-	unzipper, err := gzip.NewReader(strings.NewReader(harness.Curl(t, "GET", script, "", "Accept-Encoding: gzip, br").Want(200).Body))
+	zipped := harness.Curl(t, "GET", script, "", "Accept: text/javascript", "Accept-Encoding: gzip, br").Want(200).Body
+	unzipper, err := gzip.NewReader(strings.NewReader(zipped))
 	harness.Must(t, err)
 	unzipped, err := io.ReadAll(unzipper)
 	harness.Must(t, err)
