@@ -74,7 +74,7 @@ func TestReleasedAppReadsTheNewAgentsHeartbeats(t *testing.T) {
 	wantAllowed(t, agent.Hook("ls"))
 	agent.Run("heartbeat").Want(0)
 	app.show("/")
-	app.wait("Protected files changed")
+	app.wait("went from released to test")
 	app.tap("Review", "Accept")
 	app.wait("Nothing to review")
 	app.show("/agents")
