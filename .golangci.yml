@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [moto, browser, engines, compat, server, rig, qemu, openclaw, claudecode, hosts, dist, mounts, bench, soak, screenshots]
+  build-tags: [moto, browser, engines, compat, server, rig, qemu, openclaw, claudecode, hosts, dist, mounts, mcp, bench, soak, screenshots]
 
 linters:
   default: standard

@@ -27,6 +27,7 @@ needs() {
     openclaw) echo openclaw chromium namespaces ;;
     claude-code) echo claude-code chromium namespaces ;;
     hosts) echo claude-code codex gemini opencode copilot openclaw namespaces ;;
+    mcp) echo mcp ;;
     mounts) echo namespaces ;;
   esac
 }
@@ -60,14 +61,14 @@ run() {
       npm --prefix app run -s check && npm --prefix app run -s lint && npm --prefix app test -s &&
         app/node_modules/.bin/oxlint --deny-warnings agentcli && bundle_is_current
       ;;
-    dist | mounts | moto | browser | compat | server | rig | qemu) tagged "$1" ;;
+    dist | mounts | mcp | moto | browser | compat | server | rig | qemu) tagged "$1" ;;
     # These build inside a network namespace, so the modules are fetched first.
     engines | openclaw | claude-code | hosts) go mod download && tagged "${1//-/}" ;;
     *) echo "test.sh: no tier is named $1" && false ;;
   esac
 }
 
-[ $# -gt 0 ] || set -- go dist mounts race lint app moto browser engines compat server rig qemu openclaw claude-code hosts
+[ $# -gt 0 ] || set -- go dist mounts race lint app mcp moto browser engines compat server rig qemu openclaw claude-code hosts
 summary='' failed=0
 for tier in "$@"; do
   echo "=== $tier"

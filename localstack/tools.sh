@@ -83,6 +83,11 @@ install() {
     gemini) host gemini @google/gemini-cli 0.61.0 ;;
     opencode) host opencode opencode-ai 1.18.33 ;;
     copilot) host copilot @github/copilot 1.0.102 ;;
+    mcp)
+      install node
+      local mcp=(@modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/server-filesystem@2026.8.31)
+      pinned mcp "${mcp[*]}" npm install --prefix "$tools/mcp" "${mcp[@]}"
+      ;;
     ece)
       install node
       pinned ece 1.2.0 npm install --prefix "$tools/ece" http_ece@1.2.0
