@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
-# Runs the test tiers, those that need only Go first. Usage: test.sh [TIER...]
+# Runs the test tiers, two at a time unless JOBS=1, since most of them often wait. Usage: test.sh [TIER...]
 # A tier whose tools cannot be had is NOT RUN, which with CI=true is a failure.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
 
 export AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_ENDPOINT_URL=http://127.0.0.1:1
 export PATH=$PWD/.tools/node/bin:$PWD/.tools/lint/bin:$PATH
-# The binaries are built with -trimpath, and this lets the tests share their compiled packages.
+# The binaries are built with -trimpath and no cgo, and this lets the tests share their compiled packages.
 GOFLAGS="$(go env GOFLAGS) -trimpath"
-export GOFLAGS
+export GOFLAGS CGO_ENABLED=0
+
+# The longest come first, so that the jobs end together.
+all=(go app browser hosts lint openclaw claude-code rig qemu race compat moto dist engines mcp server mounts)
 
 # needs TIER prints the tools that a tier needs.
 needs() {
@@ -21,11 +24,11 @@ needs() {
     app) echo app ;;
     moto) echo moto ;;
     browser) echo chromium app released ;;
-    engines) echo firefox webkit namespaces ;;
+    engines) echo firefox webkit app namespaces ;;
     compat) echo released apidiff chromium app ;;
-    rig) echo moto rie ece chromium ;;
-    openclaw) echo openclaw chromium namespaces ;;
-    claude-code) echo claude-code chromium namespaces ;;
+    rig) echo moto rie ece chromium app ;;
+    openclaw) echo openclaw chromium app namespaces ;;
+    claude-code) echo claude-code chromium app namespaces ;;
     hosts) echo claude-code codex gemini opencode copilot openclaw namespaces ;;
     mcp) echo mcp ;;
     mounts) echo namespaces ;;
@@ -38,7 +41,8 @@ tagged() {
   files=$(grep -rlE --include='*_test.go' "^//go:build (.* )?$1( |$)" agentcli functions infra localstack shared) || return
   names=$(xargs grep -hoE '^func Test[A-Za-z0-9_]+' <<<"$files" | cut -c6- | paste -sd'|' -)
   packages=$(xargs -n1 dirname <<<"$files" | sort -u | sed 's|^|./|')
-  xargs go test -count=1 -timeout 30m -tags "$1" -run "^($names)\$" <<<"$packages"
+  # The lint tier vets these.
+  xargs go test -vet=off -count=1 -timeout 30m -tags "$1" -run "^($names)\$" <<<"$packages"
 }
 
 bundle_is_current() {
@@ -54,8 +58,9 @@ bundle_is_current() {
 
 run() {
   case $1 in
-    go) go vet ./... && go test ./... ;;
-    race) CGO_ENABLED=1 go test -race ./agentcli/... ./shared/... ;;
+    go) go vet ./... && go test -vet=off -timeout 30m ./... ;;
+    # Without the packages that call AWS, whose SDK takes minutes to compile for the race detector.
+    race) go list ./agentcli/... ./shared/... | grep -vE '/(dynamo|sns|function)$' | CGO_ENABLED=1 xargs go test -vet=off -race ;;
     lint) golangci-lint run && find agentcli infra localstack -name '*.sh' -exec shellcheck .ci/run {} + ;;
     app)
       npm --prefix app run -s check && npm --prefix app run -s lint && npm --prefix app test -s &&
@@ -68,21 +73,55 @@ run() {
   esac
 }
 
-[ $# -gt 0 ] || set -- go dist mounts race lint app mcp moto browser engines compat server rig qemu openclaw claude-code hosts
-summary='' failed=0
+# prepare TIER installs a tier's tools, or records that it cannot run.
+prepare() {
+  local tools
+  read -ra tools <<<"$(needs "$1")"
+  localstack/tools.sh ${tools[@]+"${tools[@]}"} ||
+    echo "NOT RUN: get its tools with localstack/tools.sh ${tools[*]}" >"$results/$1"
+}
+
+# record TIER runs a tier that no other job has taken, and records how it ended.
+record() {
+  [ ! -e "$results/$1" ] && mkdir "$results/$1.taken" 2>/dev/null || return 0
+  local start=$SECONDS result=passed
+  echo "=== $1"
+  run "$1" </dev/null 2>&1 || result=FAILED
+  echo "$result in $((SECONDS - start)) s" >"$results/$1"
+}
+
+# job NUMBER TIER... prints each tier's output in one piece.
+job() {
+  local log=$results/job$1 tier
+  shift
+  for tier in "$@"; do
+    record "$tier" >"$log"
+    cat "$log"
+  done
+}
+
+[ $# -gt 0 ] || set -- "${all[@]}"
+results=$(mktemp -d)
+trap 'rm -r "$results"' EXIT
+
+# The downloads go on beside the one tier that needs none.
+for tier in "$@"; do prepare "$tier"; done &
+[[ " $* " != *" go "* ]] || record go
+wait
+# This one rewrites the bundle that the others build in, so it runs alone.
+[[ " $* " != *" app "* ]] || record app
+if [ $# = 1 ] || [ "${JOBS:-}" = 1 ]; then
+  for tier in "$@"; do record "$tier"; done
+else
+  # Unlike jobs started with &, the parts of a pipeline stop at an interrupt.
+  { job 1 "$@" >&3 | job 2 "$@"; } 3>&1
+fi
+
+echo
+failed=0
 for tier in "$@"; do
-  echo "=== $tier"
-  start=$SECONDS
-  read -ra tools <<<"$(needs "$tier")"
-  if ! localstack/tools.sh ${tools[@]+"${tools[@]}"}; then
-    result="NOT RUN: get its tools with localstack/tools.sh ${tools[*]}"
-    [ "${CI:-}" != true ] || failed=1
-  elif run "$tier"; then
-    result="passed in $((SECONDS - start)) s"
-  else
-    result=FAILED failed=1
-  fi
-  summary+=$(printf '\n%-10s%s' "$tier" "$result")
+  result=$(cat "$results/$tier")
+  printf '%-13s%s\n' "$tier" "$result"
+  [[ $result == passed* || $result == "NOT RUN"* && ${CI:-} != true ]] || failed=1
 done
-echo "$summary"
 exit $failed
