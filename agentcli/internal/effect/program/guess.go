@@ -2,32 +2,17 @@ package program
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
 
-const (
-	readingVerbs  = "get|list|ls|show|view|cat|read|edit|describe|info|status|logs|search|find|add|new|create|generate|init|install|test|lint|check|config|explain"
-	deletingVerbs = "delete|destroy|purge|nuke|delete-*|delete_*|*-delete|*:delete|*:destroy|*:drop"
-)
-
-// guesses are the rules for any program that no table knows.
+// guesses are the rules for any program that no table knows, in which it takes more than a verb to tell.
 var guesses = []rule{
-	{"*", "deploy|redeploy|publish", deploys},
-	{"*", deletingVerbs + "|prune|wipe|erase|rm|rmdir", deletes},
-	{"*", "upload|upload-*|upload_*", uploads},
-	{"*", "buy|purchase|pay", buys},
-	{"*", "tweet|toot", posts},
-	{"*", readingVerbs, harmless},
-	{"*", "* " + readingVerbs, harmless},
-	{"*", "* deploy|publish", deploys},
-	{"*", "* " + deletingVerbs + "|rm", deletes},
-	{"*", "* * delete|destroy", deletes},
-	{"*", "db|database drop|reset|wipe", deletes},
-	{"*", "drop $", deletes},
-	{"*", "* upload", uploads},
+	{"*", readingVerbs + "|" + namingVerbs, harmless},
+	{"*", "* " + readingVerbs + "|" + namingVerbs, harmless},
 	{"*", "... mail|email|emails|gmail send", mails},
 	{"*", "... send-mail|send-email|sendmail|send_email", mails},
 	{"*", "... send --to=*@*.*", mails},
@@ -40,6 +25,10 @@ var guesses = []rule{
 // show it to be a wrapper.
 const telltales = "rm rimraf find git ssh scp rsync curl sh bash sudo docker kubectl helm terraform aws gcloud npm npx make psql mysql"
 
+// buildTools have subcommands that sound like an effect and are not one.
+const buildTools = `go dotnet pipenv ansible-vault bundle bundler zig cmake bazel bazelisk ninja meson tox mvn mvnw gradle
+	gradlew sbt lein cargo poetry uv pdm rye hatch pixi composer gem flutter dart mix swift pod cabal stack ng rails jj direnv`
+
 // guess reads the arguments of a program that no table describes.
 func (c *call) guess() {
 	c.guessWrapped()
@@ -51,13 +40,22 @@ func (c *call) guess() {
 	if word.Like(c.Name, "create-*|*lint|*lint.*|*fmt|*test|*tests|*test*.sh|*check") {
 		return
 	}
-	// A last word after a flag is its value, unless the flag seldom has one.
-	const switches = "*=*|-v|-vv|-q|-y|-f|--|--verbose|--quiet|--yes|--force|--debug|--prod*|--all|--no-*|--to"
-	args := c.Args
-	if before := args.At(len(args) - 2); before.IsFlag() && !before.Like(switches) {
-		args = args[:len(args)-1]
+	if !c.apply(guesses, c.Args) {
+		c.guessByVerbs("")
 	}
-	c.apply(guesses, args)
+}
+
+// guessBeyondRules looks for the verbs that a program's rules leave out.
+func (c *call) guessBeyondRules() {
+	var covered strings.Builder
+	for _, r := range c.catalog.rulesFor(c.Name) {
+		if r.isMain() {
+			covered.WriteString(r.when + " ")
+		}
+	}
+	if !c.Is(textPrograms) && !c.Is(plainPrograms) && !c.Is(taskRunners) && !c.Is(buildTools) && handler(c.Name) == nil {
+		c.guessByVerbs(covered.String() + " ")
+	}
 }
 
 // guessWrapped examines a command among the arguments.
@@ -67,7 +65,9 @@ func (c *call) guessWrapped() {
 		c.Exec(c.Scope, o.Operands[o.Dashes:])
 		return
 	}
-	i := slices.IndexFunc(c.Args, func(arg word.Word) bool { return arg.In(telltales) || arg.Like(readingVerbs) })
+	i := slices.IndexFunc(c.Args, func(arg word.Word) bool {
+		return arg.In(telltales) || arg.Like(readingVerbs+"|add|new|create|install|test|edit|config")
+	})
 	// An early "rm" is a subcommand, which the rules find.
 	if name := c.Args.At(i); name.In(telltales) && i < len(c.Args)-1 && (!name.In("rm") || i > 1) {
 		c.Exec(shell.Elsewhere(word.Of(c.Name)), c.Args[i:]) // it may run the command anywhere

@@ -94,13 +94,16 @@ func (c *call) byTables() {
 		return
 	}
 	c.hostProgram()
-	c.copyByTable()
+	copies := c.copyByTable()
 	c.installByTable()
-	c.applyRules()
-	if !c.catalog.describes(c.Name) {
+	settled := c.applyRules() || copies
+	switch {
+	case !c.catalog.describes(c.Name):
 		c.guess()
-	} else if c.Name == "go" && c.Args.At(0).In("run") {
+	case c.Name == "go" && c.Args.At(0).In("run"):
 		c.mentionsAgentcli()
+	case !settled && !c.catalog.isHost(c.Name):
+		c.guessBeyondRules()
 	}
 }
 

@@ -65,16 +65,15 @@ func (k *catalog) rulesFor(name string) []rule {
 	return rules
 }
 
-func (c *call) applyRules() {
+// applyRules applies the program's lines of the tables, and reports whether they settle what it does.
+func (c *call) applyRules() bool {
 	const lookUpCost = 10
-	if c.Spend(lookUpCost) {
-		c.apply(c.catalog.rulesFor(c.Name), c.Args)
-	}
+	return c.Spend(lookUpCost) && c.apply(c.catalog.rulesFor(c.Name), c.Args)
 }
 
-func (c *call) apply(rules []rule, args word.List) {
+func (c *call) apply(rules []rule, args word.List) (settled bool) {
 	if len(rules) == 0 || !c.Spend(len(rules)*len(args)/64) {
-		return
+		return false
 	}
 	if c.Is(taskRunners) {
 		args = onlyTasks(args)
@@ -87,8 +86,9 @@ func (c *call) apply(rules []rule, args word.List) {
 			continue
 		}
 		if r.effect == harmless {
-			return
+			return settled || r.programs != "*"
 		}
+		settled = settled || r.isMain()
 		found = append(found, r.effect)
 		if r.effect == migrates {
 			c.changes(c.namedDatabase(), l.Operands.First(2).Prepend(c.Name).Brief())
@@ -96,6 +96,7 @@ func (c *call) apply(rules []rule, args word.List) {
 			c.Add(c.findingByRule(r.effect, l, used))
 		}
 	}
+	return settled
 }
 
 // onlyTasks blanks a task runner's folders and checks. A task can stand anywhere, so they could pass for one.

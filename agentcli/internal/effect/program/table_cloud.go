@@ -172,6 +172,7 @@ var containerRules = []rule{
 	{"kubectl oc k", "set image|env|resources !--list|--local", deploys},
 	{"kubectl oc k", "rollout restart|undo|resume|latest", deploys},
 	{"kubectl", "argo rollouts promote|set|undo", deploys},
+	{"helm", "repo", harmless},
 	{"helm", "install|upgrade|rollback|push|cm-push", deploys},
 	{"helm", "uninstall|delete|del|un", deletes},
 	{"helmfile", "apply|sync", deploys},

@@ -7,6 +7,7 @@ var releaseRules = []rule{
 	{"npm pnpm yarn bun", "publish", deploys},
 	{"npm pnpm yarn", "npm|workspaces|workspace ... publish", deploys},
 	{"npm pnpm yarn", "unpublish", deletes},
+	{"npm pnpm yarn", "team destroy", deletes},
 	{"npm pnpm yarn", "deprecate", deploys},
 	{"npm pnpm yarn", "dist-tag add|rm", deploys},
 	{"npm pnpm yarn bun composer deno", "run|run-script|task " + deployNames + "|release|release:* !" + notDeployTasks + "|" + dryTasks, deploys},
@@ -54,10 +55,8 @@ var releaseRules = []rule{
 	{"eas", "submit|update|deploy", deploys},
 	{"eas", "build --auto-submit", deploys},
 	{"altool", "--upload-app|--upload-package", deploys},
+	{"apptainer singularity", "push", deploys},
 	{"sentry-cli", "... upload*", uploads},
-
-	// Tools with a subcommand that sounds like an effect and is not one.
-	{"go dotnet pipenv ansible-vault bundle bundler zig cmake bazel ninja meson tox", "*", harmless},
 }
 
 // notDeployTasks matches the tasks that only work around a release, and dryTasks
@@ -87,6 +86,9 @@ var peopleRules = []rule{
 	{"imsg wacli signal-cli slack slack-cli telegram-cli tg keybase matrix-commander discord", "... send|msg !list|search|history", messages},
 	{"slackcat telegram-send sendxmpp apprise wall gammu-smsd-inject termux-sms-send zulip-send", "", messages},
 	{"write", "*", messages},
+	{"ntfy", "pub|publish|send|trigger", messages},
+	{"kcat kafkacat", "-P", messages},
+	{"b4", "send !-d|-o|--reflect", mails},
 	{"gammu", "sendsms", messages},
 	{"kdeconnect-cli", "--send-sms", messages},
 	{"matrix-commander", "-m|--message", messages},

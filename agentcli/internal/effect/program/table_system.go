@@ -15,6 +15,8 @@ const plainPrograms = `ls ll dir tree exa eza stat file du df wc head tail less 
 	systemctl service journalctl launchctl iptables ufw route ip nmcli defaults ssh-add ssh-keygen update-alternatives pm2 supervisorctl
 	export local declare ulimit umask shopt bind complete compgen unalias disown jobs fg bg rename patch mount umount pre-commit
 	venv virtualenv http.server pydoc unittest pdb compileall ncdu dust lsd lsattr getfacl setfacl chattr view gvim subl gedit meld vimdiff colordiff
+	searchsploit whereis autoflake detox terminal-notifier zoxide autojump fisher omf rvm fvm nala pamac tlmgr guix paru yay
+	corepack volta sdk dnf4 dnf5 microdnf pkg opkg eopkg terser uglifyjs esbuild purgecss tailwindcss xmlstarlet htmlq
 	inotifywait fswatch fuser chsh chage gpasswd groupdel groups newgrp mkfifo sync apt-cache apt-file dpkg-query emerge scoop winget nix-env chkconfig`
 
 // deployNames matches the scripts and tasks whose name says that they release,
@@ -42,9 +44,15 @@ var systemRules = []rule{
 	{"hdparm", "--security-erase*", deletes},
 	{"diskutil", "erase*|zeroDisk|randomDisk|secureErase|reformat|partitionDisk", deletes},
 	{"diskutil", "apfs delete*|erase*", deletes},
+	{"asr", "--erase|-erase", deletes},
+	{"defaults", "delete * $", deletes},
+	{"ipcrm rmvirtualenv rip gomi lvreduce", "!-s|-u|-b|--seance|--unbury|--restore|--test", deletes},
+	{"secret-tool", "clear", deletes},
+	{"rails", "destroy|d * !-p|--pretend", deletes},
 	{"tmutil", "delete*|thinlocalsnapshots", deletes},
 	{"zfs zpool", "destroy|rollback !-n", deletes},
 	{"btrfs", "sub* del*", deletes},
+	{"zfs btrfs", "send", harmless}, // It only prints.
 	{"snapper timeshift", "delete", deletes},
 	{"timeshift", "--delete*", deletes},
 	{"gio", "remove|trash !--list|--restore", deletes},
@@ -66,6 +74,7 @@ var systemRules = []rule{
 	{"conda mamba micromamba", "remove --all", deletes},
 	{"ollama", "rm", deletes},
 	{"nix-collect-garbage aws-nuke cloud-nuke npkill", "!-n", deletes},
+	{"nix", "store delete|gc", deletes},
 	{"nix-store", "--gc|--delete", deletes},
 	{"cmake", "remove* -E", deletes},
 	{"bleachbit", "-c|--clean|-s|--shred", deletes},
@@ -96,7 +105,10 @@ var systemRules = []rule{
 	{"ncftpput wput pastebinit wgetpaste gist gist-paste ffsend transfer termbin", "!download !-l|--list|-r|--read|--login", uploads},
 	{"croc wormhole magic-wormhole wormhole-william", "send", uploads},
 	{"tailscale", "file cp", uploads},
-	{"adb", "push", uploads},
+	{"adb", "push|install|install-multiple|sideload", uploads},
+	{"adb", "uninstall !-k", deletes},
+	{"pm", "clear|uninstall|remove-user !-k", deletes},
+	{"transfersh airpaste ix sprunge pbincli fpaste dpaste haste imgur imgurbash2 0x0", "!get", uploads},
 	{"gdrive dbxcli megacmd drive", "... upload|put|push", uploads},
 	{"mega-put megaput", "", uploads},
 	{"gdrive dbxcli", "... delete|rm", deletes},
@@ -153,6 +165,9 @@ var systemRules = []rule{
 	{"git", "town sync|ship|propose", pushes},
 	{"git", "publish|delete-branch|delete-tag|rename-branch|rename-tag", pushes},
 	{"git", "obliterate|clear|clear-soft", deletes},
+	{"git", "delete-merged-branches|delete-squashed-branches|delete-submodule", deletes},
+	{"git", "delete *", deletes},
+	{"fossil", "delete|rm --hard", deletes},
 	{"git", "annex drop|dropunused", deletes},
 	{"svn cvs", "commit|ci|import", pushes},
 	{"svn", "copy|cp|move|mv ... * *://*|^/* $", pushes},

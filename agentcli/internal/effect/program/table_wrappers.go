@@ -45,6 +45,7 @@ var wrappers = []wrapper{
 	{programs: "launchctl", sub: "submit", valued: "-l -o -e", style: afterDashes | anywhere},
 	{programs: "repeat", skip: 1},
 	{programs: "hyperfine concurrently", valued: "-w -r -n -c -m --warmup --runs --names --export-json --export-markdown", style: eachOperand},
+	{programs: "nix", sub: "develop|shell", style: afterCommandFlag},
 	{programs: "nix-shell", valued: "-p -I", script: "--run --command", style: scriptOnly},
 
 	// Package runners and environments.
@@ -80,6 +81,7 @@ var wrappers = []wrapper{
 	{programs: "vagrant", sub: "ssh", script: "-c --command", style: remote | scriptOnly},
 	{programs: "gcloud", sub: "compute ssh --command", script: "--command", style: remote | distant | scriptOnly},
 	{programs: "gcloud", sub: "compute ssh", valued: "--zone --project", skip: 1, style: remote | distant | afterDashes | joins | startsShell},
+	{programs: "tsh tailscale", sub: "ssh", valued: "-l -p --login --proxy --cluster", skip: 1, style: remote | distant | joins},
 	{programs: "minikube", sub: "ssh", style: remote | joins},
 	{programs: "fly flyctl", sub: "ssh console", script: "-C --command", style: remote | distant | scriptOnly},
 	{programs: "aws", sub: "ecs execute-command", script: "--command", style: remote | distant | scriptOnly},

@@ -149,18 +149,22 @@ var copiers = []copier{
 	{"b2 ossutil coscli obsutil", "cp|sync", "--threads"},
 	{"kubectl oc k", "cp|rsync", "-n -c --namespace --container --context"},
 	{"gh", "codespace|cs cp", "-c --codespace -R --repo"},
+	{"tsh", "scp", "-P --proxy --login"},
 	{"unison", "", ""},
 }
 
-func (c *call) copyByTable() {
+// copyByTable examines a copy, and reports whether the call is one.
+func (c *call) copyByTable() bool {
 	for _, cp := range copiers {
 		if !c.Is(cp.programs) {
 			continue
 		}
 		if args, ok := argv.After(c.Args, cp.sub); ok {
 			c.copyToStorage(argv.Parse(args, cp.valued))
+			return true
 		}
 	}
+	return false
 }
 
 func (c *call) copyToStorage(o argv.Options) {

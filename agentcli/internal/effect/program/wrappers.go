@@ -48,6 +48,8 @@ const (
 	packaged
 	// afterDashes: the command is what follows "--", if that is there.
 	afterDashes
+	// afterCommandFlag: the command is what follows -c or --command, and there is none otherwise.
+	afterCommandFlag
 	// startsShell: with no command it runs a shell on its input.
 	startsShell
 	// scriptOnly: operands are never a command.
@@ -121,6 +123,12 @@ func (w wrapper) read(args word.List) wrapping {
 	}
 	if i := args.Index("--"); i >= 0 && w.is(afterDashes) {
 		line.command = args[i+1:]
+	}
+	if w.is(afterCommandFlag) {
+		line.command = nil
+		if i := args.Index("-c|--command"); i >= 0 {
+			line.command = args[i+1:]
+		}
 	}
 	return line
 }
@@ -199,7 +207,7 @@ func (c *call) wrappedHost(w wrapping) word.Word {
 		return word.Or(hostOf(l.Value("--server")), l.Value("--context"))
 	case "heroku", "fly", "flyctl":
 		return l.Value("-a --app")
-	case "gcloud":
+	case "gcloud", "tsh", "tailscale":
 		return hostOf(w.subject)
 	}
 	return c.daemonHost()
