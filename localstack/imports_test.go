@@ -12,6 +12,7 @@ const module = "github.com/agentconstitution/agent-constitution/"
 
 func TestWhichPackagesMayImportWhich(t *testing.T) {
 	const aws, bbolt, sh = "github.com/aws/", "go.etcd.io/bbolt", "mvdan.cc/sh"
+	const internal, cli = "./agentcli/internal/", module + "agentcli/internal/"
 	opensMessages := []string{module + "shared/channel", module + "shared/message", module + "shared/internal/spake2", module + "agentcli"}
 	rules := []struct {
 		why, packages string
@@ -25,6 +26,12 @@ func TestWhichPackagesMayImportWhich(t *testing.T) {
 		{why: "the one-process relay needs no AWS", packages: "./infra/relay", never: []string{aws}},
 		{why: "a function carries no embedded store", packages: "./functions/...", never: []string{bbolt, sh}},
 		{why: "the classifier is pure", packages: "./agentcli/internal/effect/...", notDirectly: []string{"os", "net/http", "syscall", module + "shared", module + "agentcli/internal/state"}},
+		{why: "the verdict is pure", packages: internal + "rule", notDirectly: []string{"os", "net", "syscall", "math/rand", cli + "state", cli + "disk", cli + "machine"}, never: []string{cli + "host", cli + "ask"}},
+		{why: "a call is neutral, and its effects know no host", packages: internal + "toolcall " + internal + "effect/...", never: []string{cli + "host", cli + "rule", cli + "install"}},
+		{why: "a host decides nothing", packages: internal + "host/...", notDirectly: []string{cli + "rule", cli + "gate", cli + "ask", cli + "policy"}},
+		{why: "asking knows no rule and no host", packages: internal + "ask", never: []string{cli + "rule", cli + "host", cli + "effect"}},
+		{why: "only host/all lists the hosts", packages: internal + "gate " + internal + "hook", notDirectly: []string{cli + "host/claudecode", cli + "host/openclaw"}},
+		{why: "the command line holds no decision", packages: internal + "cli", notDirectly: []string{cli + "effect/program", cli + "effect/shell", cli + "disk", cli + "conversation"}},
 	}
 	for _, rule := range rules {
 		for field, banned := range map[string][]string{".Deps": rule.never, ".Imports": rule.notDirectly} {

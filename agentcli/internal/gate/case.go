@@ -64,7 +64,7 @@ func (p *Place) remember() {
 		p.Conversation = nil
 		return
 	}
-	remotes := func() []string { return nil }
+	remotes := func() []string { return p.g.Repositories(p.Start) }
 	_ = p.Conversation.Begin(p.Start, remotes, p.g.Now())
 	for _, file := range p.finder.Files {
 		if file.Err != nil {
@@ -159,7 +159,7 @@ func (c *Case) noteWrites(certain bool) {
 	if c.Conversation == nil {
 		return
 	}
-	writes := slices.DeleteFunc(slices.Clone(c.Call.Accesses), func(f effect.Finding) bool { return f.Effect != effect.Write })
+	writes := slices.DeleteFunc(slices.Clone(c.Call.Accesses), func(f effect.Finding) bool { return f.Effect != effect.Write || f.Gone })
 	// A host's own editing tool changes one file by the model's text alone.
 	edits := c.Call.Command == "" && !c.Call.Reaches && len(writes) == 1
 	for _, f := range writes {

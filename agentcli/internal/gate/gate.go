@@ -140,6 +140,9 @@ func (g *Gate) env(hostName string, event host.Event, dir string) effect.Env {
 // git describes the repository that holds dir.
 func (g *Gate) git(dir string) effect.Repo { return machine.Env(dir, string(g.Home)).Git(dir) }
 
+// Repositories returns the remotes of the repository that holds dir.
+func (g *Gate) Repositories(dir string) []string { return g.git(dir).Remotes }
+
 func (g *Gate) sent(notified bool) {
 	if g.Sent != nil {
 		g.Sent(g.Pairing == nil, notified)

@@ -123,7 +123,7 @@ func (j *judge) findRecoverable() map[string]int {
 func (j *judge) filledByCall(path string) bool {
 	path = filepath.Clean(fixedPart(path))
 	return j.call.Has(effect.Opaque) || slices.ContainsFunc(j.call.Accesses, func(f effect.Finding) bool {
-		return f.Effect == effect.Write && !f.Fresh && !allTargets(f.Targets, func(t effect.Target) bool {
+		return f.Effect == effect.Write && !f.Fresh && !f.Gone && !allTargets(f.Targets, func(t effect.Target) bool {
 			return j.everyPlace(t, func(written string) bool {
 				written = filepath.Clean(fixedPart(written))
 				return !contains(written, path) && !contains(path, written)

@@ -150,7 +150,11 @@ func (p pathRule) excuses(path string) bool {
 func (j *judge) isIn(entry, path string) bool {
 	folder, pattern, anchored := j.folder(entry)
 	if !anchored {
-		folder, pattern = j.baseOf(path, j.theProject().dir), anyDepth(entry)
+		project := j.theProject().dir
+		if contains(path, project) {
+			return false
+		}
+		folder, pattern = j.baseOf(path, project), anyDepth(entry)
 	}
 	return contains(folder, path) && withinPattern(elements(pattern), elements(path[len(folder):]))
 }
@@ -228,5 +232,5 @@ func (j *judge) projectAt(dir string) project {
 
 func (j *judge) outsideProject(path string) bool {
 	project := j.theProject().dir
-	return (project == "" || !contains(project, path)) && !inside("/dev", path) && !j.inTemp(path)
+	return (project == "" || !contains(project, path)) && filepath.Dir(path) != "/dev" && !j.inTemp(path)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/phone"
+	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
 // Each script changes how the home looks to one process, in a mount namespace of its own.
@@ -43,11 +44,13 @@ func TestWithAHomeThatCannotBeWritten(t *testing.T) {
 				t.Fatalf("ordinary work was answered %s", out)
 			}
 
-			// Nothing is lost: what could not be stored is still on the relay.
-			owner.SetRules()
+			// A policy applies though it cannot be stored, and nothing is lost: it is still on the relay.
+			owner.Edit(func(p *message.Policy) { p.Paused = true })
+			run(agent.BashEvent("rm -r photos"), "hook", "claude-code").Want(0, `"deny"`, "paused")
+			owner.Edit(func(p *message.Policy) { p.Paused = false })
 			run("", "refresh").Want(1, "disk has room")
 			agent.Run("refresh").Want(0)
-			agent.Run("status", "--json").Want(0, `"policyVersion":1`)
+			agent.Run("status", "--json").Want(0, `"policyVersion":2`)
 			check := agent.Start("check", "--rule", "R", "--action", "new")
 			owner.Approve(owner.Request())
 			check.Wait().Want(0)
