@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/gate"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/plainfile"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 )
@@ -130,24 +129,14 @@ const maxExplainLine = 8 * effect.MaxCommand
 // explainLines answers each line of input with one line. A bad line is opaque,
 // so that the answers stay in step and nothing bad passes for harmless.
 func (e *env) explainLines(g *gate.Gate) error {
-	in := bufio.NewReaderSize(e.stdin, maxExplainLine)
+	lines := plainfile.NewLines(e.stdin, maxExplainLine)
 	var failure error
-	for number := 1; ; number++ {
-		line, err := in.ReadSlice('\n')
-		tooLong := errors.Is(err, bufio.ErrBufferFull)
-		for errors.Is(err, bufio.ErrBufferFull) {
-			_, err = in.ReadSlice('\n')
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return fmt.Errorf("reading commands: %w", err)
-		}
+	for number := 1; lines.Next(); number++ {
 		var request struct{ Command *string }
 		var answer explanation
-		switch line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); {
-		case tooLong:
+		switch line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))); {
+		case lines.TooLong():
 			answer = explain(g, hidden("is too long to examine"))
-		case len(line) == 0 && err != nil:
-			return failure
 		case len(line) == 0:
 			continue
 		case json.Unmarshal(line, &request) != nil || request.Command == nil:
@@ -161,4 +150,5 @@ func (e *env) explainLines(g *gate.Gate) error {
 			return err
 		}
 	}
+	return cmp.Or(lines.Err(), failure)
 }

@@ -58,6 +58,12 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout io.Writer) error 
 	return (*sender.Load()).Write(stdout, event, reply)
 }
 
+// Answer is Run for an event that the caller has read, and will reply to.
+func (h Hook) Answer(ctx context.Context, event host.Event) host.Reply {
+	_, reply := guarded(h.Hold.Wait+grace, func() (host.Event, host.Reply) { return event, h.answer(ctx, h.Host, event) })
+	return reply
+}
+
 // guarded turns a panic or a hang in answer into a denial. Hosts let a call
 // through when its hook crashes or runs out their own clock.
 func guarded(limit time.Duration, answer func() (host.Event, host.Reply)) (host.Event, host.Reply) {
