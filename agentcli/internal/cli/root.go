@@ -38,7 +38,7 @@ func Main(version string) int {
 	} else {
 		root.AddCommand(
 			checkCommand(e), doctorCommand(e), driftCommand(e), explainCommand(e), errandCommand(e),
-			approveCommand(e), historyCommand(e),
+			approveCommand(e), historyCommand(e), mcpCommand(e), replayCommand(e),
 			guardCommand(e), healthCommand(e), heartbeatCommand(e), pairCommand(e),
 			unpairCommand(e), rulesCommand(e), setupCommand(e), statusCommand(e), vaultCommand(e),
 		)

@@ -16,7 +16,7 @@ import (
 func TestAgentcliSize(t *testing.T) {
 	info, err := os.Stat(harness.Bin(t, "agentcli"))
 	harness.Must(t, err)
-	harness.Figure(t, "agentcli, on disk", float64(info.Size())/1e6, "MB", harness.AtMost(12))
+	harness.Figure(t, "agentcli, on disk", float64(info.Size())/1e6, "MB", harness.AtMost(13))
 }
 
 func TestDecisionLatency(t *testing.T) {

@@ -1,0 +1,77 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/gate"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
+)
+
+// The transcripts in testdata are written for these tests, and their commands are data.
+
+func newReplay(t testing.TB) *Replay {
+	home := state.Home(t.TempDir())
+	harness.Must(t, state.WriteFile(home.RulesPath(), []byte(rule.Starter)))
+	return &Replay{Gate: gate.Open(gate.Options{Home: home, Now: time.Now}), Dir: "/srv/shop"}
+}
+
+func TestEachHostsTranscriptIsJudgedByRule(t *testing.T) {
+	r := newReplay(t)
+	for _, path := range Below("testdata") {
+		data, err := os.ReadFile(path)
+		harness.Must(t, errors.Join(err, r.Add(path, bytes.NewReader(data))))
+	}
+	got := r.Report()
+	if got.Files != 4 || got.Calls != 11 || got.Asked != 6 || got.Denied != 1 || got.Skipped != 1 || len(got.Rules) != 2 {
+		t.Fatalf("got %+v", got)
+	}
+	if first := got.Rules[0]; first.Asked != 6 || first.Exception != `except.paths = ["/srv/shop/logs"]` || first.Quiets != 5 {
+		t.Fatalf("got %+v", first)
+	}
+	if entries, _ := os.ReadDir(r.Gate.Home.Path()); len(entries) != 1 {
+		t.Fatalf("it left %v", entries)
+	}
+}
+
+func TestALineOverTheLimitIsCountedAndTheRestRead(t *testing.T) {
+	r := newReplay(t)
+	rest, err := os.ReadFile("testdata/copilot.jsonl")
+	harness.Must(t, errors.Join(err, r.Add("f", strings.NewReader(`{"a":"`+strings.Repeat("x", maxLine)+"\"}\r\n\r\n"+string(rest)))))
+	if got := r.Report(); got.Skipped != 1 || got.Calls != 2 {
+		t.Fatalf("got %+v", got)
+	}
+}
+
+func TestTranscriptsAreFoundWhereEachHostKeepsThem(t *testing.T) {
+	home := t.TempDir()
+	for _, name := range []string{"moved/projects/p/a.jsonl", ".codex/sessions/2026/b.jsonl", ".gemini/tmp/p/chats/c.jsonl", ".copilot/session-state/s/events.jsonl", ".codex/history.jsonl"} {
+		harness.Must(t, state.WriteFile(filepath.Join(home, name), nil))
+	}
+	if found := Find(home, func(name string) string { return map[string]string{"CLAUDE_CONFIG_DIR": home + "/moved"}[name] }); len(found) != 4 {
+		t.Fatalf("found %v", found)
+	}
+}
+
+func FuzzTranscript(f *testing.F) {
+	for _, path := range Below("testdata") {
+		data, err := os.ReadFile(path)
+		harness.Must(f, err)
+		f.Add(data)
+	}
+	g := newReplay(f).Gate
+	f.Fuzz(func(t *testing.T, data []byte) {
+		r := Replay{Gate: g, Dir: "/srv/shop"}
+		harness.Must(t, r.Add("f", bytes.NewReader(data)))
+		if got := r.Report(); got.Asked+got.Denied > got.Calls {
+			t.Fatalf("got %+v", got)
+		}
+	})
+}
