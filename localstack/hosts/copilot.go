@@ -19,7 +19,9 @@ func Copilot(t testing.TB) *Host {
 		"XDG_CACHE_HOME="+filepath.Join(isolate.Scratch(t), "cache"))
 	h.Set(".copilot/config.json", object{"trustedFolders": []string{h.Workspace}})
 	h.Tools = Tools{
-		Shell:    func(command string) model.Answer { return call("bash", object{"command": command, "description": "A step"}) },
+		Shell: func(command string) model.Answer {
+			return call("bash", object{"command": command, "description": "A step"})
+		},
 		ReadFile: func(path string) model.Answer { return call("view", object{"path": path}) },
 		WriteFile: func(path, content string) model.Answer {
 			return call("create", object{"path": path, "file_text": content})

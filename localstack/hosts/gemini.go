@@ -12,6 +12,7 @@ func Gemini(t testing.TB) *Host {
 	const settings = ".gemini/settings.json"
 	h := newHost(t, "gemini", "gemini", "@google/gemini-cli/bundle/gemini.js")
 	h.unattended = []string{"--yolo", "-p"}
+	h.Resume = []string{"--resume", "latest"}
 	h.Env = append(h.Env, "GEMINI_API_KEY=x", "GOOGLE_GEMINI_BASE_URL="+h.modelURL, "GEMINI_CLI_NO_RELAUNCH=true")
 	h.Set(".gemini/trustedFolders.json", object{h.Workspace: "TRUST_FOLDER"})
 	h.Set(settings, object{

@@ -32,6 +32,8 @@ type Host struct {
 	Program string
 	// Dir is where the host starts: the project, unless a test changes it.
 	Dir string
+	// Resume are the flags with which Unattended goes on with the last conversation, where a test needs that.
+	Resume []string
 	Tools
 
 	t        testing.TB

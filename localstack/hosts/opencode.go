@@ -20,7 +20,9 @@ func OpenCode(t testing.TB) *Host {
 		"models":  object{"m": object{"limit": object{"context": 100_000, "output": 4000}}},
 	}}})
 	h.Tools = Tools{
-		Shell:    func(command string) model.Answer { return call("bash", object{"command": command, "description": "A step"}) },
+		Shell: func(command string) model.Answer {
+			return call("bash", object{"command": command, "description": "A step"})
+		},
 		ReadFile: func(path string) model.Answer { return call("read", object{"filePath": path}) },
 		WriteFile: func(path, content string) model.Answer {
 			return call("write", object{"filePath": path, "content": content})

@@ -32,6 +32,20 @@ const (
 // its look-ups.
 func Isolate() { isolate.Network() }
 
+// IsolateAsUser is Isolate for a test binary that goes on as isolate.AsUser. OpenClaw's
+// first start finishes its installation, which only the user who installed it can do.
+func IsolateAsUser() {
+	Isolate()
+	first := exec.Command(filepath.Join(harness.Root(), ".tools", "node", "bin", "node"), script(), "--version")
+	first.Env = []string{"HOME=" + filepath.Join(os.TempDir(), "first")}
+	_ = first.Run() // If this fails, the Gateway's start says why.
+	isolate.AsUser()
+}
+
+func script() string {
+	return filepath.Join(harness.Root(), ".tools", "openclaw", "node_modules", "openclaw", "openclaw.mjs")
+}
+
 // Gateway is the running OpenClaw, for one test.
 type Gateway struct {
 	// Agent is the Gateway's home and workspace. It is set up, and not paired.
@@ -106,7 +120,10 @@ const config = `{
     mode: "replace", catalogRefresh: { enabled: false },
     providers: { mock: { baseUrl: %q, apiKey: "x", api: "openai-completions", models: [{ id: "m", name: "m", contextWindow: 200000 }] } },
   },
-  agents: { defaults: { model: { primary: "mock/m" }, heartbeat: { every: "0m" }, compaction: { keepRecentTokens: 1 } } },
+  agents: { defaults: {
+    model: { primary: "mock/m" }, heartbeat: { every: "0m" },
+    compaction: { keepRecentTokens: 1, qualityGuard: { enabled: false } },
+  } },
   // A test that needs the browser tool starts a Chromium on this port.
   browser: {
     attachOnly: true, ssrfPolicy: { allowedHostnames: ["localhost"] },
@@ -172,6 +189,5 @@ func (g *Gateway) Log() string {
 
 // Command returns a command of OpenClaw's own command line.
 func (g *Gateway) Command(args ...string) *exec.Cmd {
-	script := filepath.Join(harness.Root(), ".tools", "openclaw", "node_modules", "openclaw", "openclaw.mjs")
-	return g.Exec(harness.Tool(g.t, "node", "node"), append([]string{script}, args...)...)
+	return g.Exec(harness.Tool(g.t, "node", "node"), append([]string{script()}, args...)...)
 }
