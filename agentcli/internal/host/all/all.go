@@ -8,7 +8,12 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/codex"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/copilot"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/cursor"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/gemini"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/openclaw"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/opencode"
 )
 
 // Hosts returns every host.
@@ -16,6 +21,11 @@ func Hosts() []host.Host {
 	return []host.Host{
 		claudecode.Host{},
 		openclaw.Host{},
+		codex.Host{},
+		gemini.Host{},
+		opencode.Host{},
+		copilot.Host{},
+		cursor.Host{},
 	}
 }
 
