@@ -22,6 +22,7 @@ type mailbox struct {
 	relay     *Relay
 	id, token string
 	role      wire.Role
+	sparing   bool
 }
 
 func (m mailbox) do(ctx context.Context, c call, answer any) error {
@@ -62,8 +63,8 @@ func (m mailbox) pull(ctx context.Context, thread string, wait time.Duration) ([
 
 // await pulls until there is something, or the context ends.
 func (m mailbox) await(ctx context.Context, thread string) ([]wire.Item, error) {
-	for {
-		wait := wire.MaxWait
+	for longest := wire.MaxWait; ; {
+		wait := longest
 		if deadline, ok := ctx.Deadline(); ok {
 			// A Lambda goes on waiting, and billing, after its caller has left.
 			wait = min(wait, max(time.Until(deadline), 0))
@@ -72,6 +73,9 @@ func (m mailbox) await(ctx context.Context, thread string) ([]wire.Item, error) 
 		items, err := m.pull(ctx, thread, wait)
 		if err != nil || len(items) > 0 {
 			return items, err
+		}
+		if m.sparing && time.Since(start) < pollPause {
+			longest = 0
 		}
 		if err := sleep(ctx, jitter(pollPause)-time.Since(start)); err != nil {
 			return nil, err

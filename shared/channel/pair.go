@@ -43,6 +43,8 @@ type handshake struct {
 type Pairing struct {
 	// Code is what the owner carries from the phone to the agent.
 	Code Code
+	// Guest says that the device was invited. It guards against a slip, and is the relay's word.
+	Guest bool
 
 	box      mailbox
 	creds    Credentials
@@ -53,6 +55,11 @@ type Pairing struct {
 
 // Offer starts a pairing as the phone. Show its Code, then call Wait.
 func (r *Relay) Offer(ctx context.Context, relayKey string) (*Pairing, error) {
+	return r.offer(false, func(offer string) (wire.PairResponse, error) { return r.openPairing(ctx, relayKey, offer) })
+}
+
+// offer makes a device's keys, and has open take its offer to the relay.
+func (r *Relay) offer(guest bool, open func(offer string) (wire.PairResponse, error)) (*Pairing, error) {
 	signer, err := ecdh.P256().GenerateKey(rand.Reader)
 	if err != nil {
 		return nil, fmt.Errorf("making a signing key: %w", err)
@@ -62,17 +69,24 @@ func (r *Relay) Offer(ctx context.Context, relayKey string) (*Pairing, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := json.Marshal(wire.PairRequest{Offer: formatOffer(exchange.Share, phoneKey)})
+	opened, err := open(offer{exchange.Share, phoneKey, guest}.String())
 	if err != nil {
 		return nil, err
 	}
-	var opened wire.PairResponse
-	if err := r.do(ctx, call{method: http.MethodPost, path: "/pair", token: relayKey, body: body}, &opened); err != nil {
-		return nil, fmt.Errorf("opening a pairing: %w", err)
-	}
 	p := r.pairing(Code{opened.Slot, password}, wire.App, opened.ChannelID, opened.Token, phoneKey)
-	p.creds.SigningKey, p.exchange = signer.Bytes(), exchange
+	p.Guest, p.creds.SigningKey, p.exchange = guest, signer.Bytes(), exchange
 	return p, nil
+}
+
+func (r *Relay) openPairing(ctx context.Context, relayKey, offer string) (opened wire.PairResponse, err error) {
+	body, err := json.Marshal(wire.PairRequest{Offer: offer})
+	if err != nil {
+		return opened, err
+	}
+	if err := r.do(ctx, call{method: http.MethodPost, path: "/pair", token: relayKey, body: body}, &opened); err != nil {
+		return opened, fmt.Errorf("opening a pairing: %w", err)
+	}
+	return opened, nil
 }
 
 // Claim answers a code as the agent, which spends it. Then call Wait.
@@ -85,7 +99,7 @@ func (r *Relay) Claim(ctx context.Context, code Code) (*Pairing, error) {
 	if err != nil {
 		return nil, err
 	}
-	share, phoneKey, err := parseOffer(claimed.Offer)
+	offered, err := parseOffer(claimed.Offer)
 	if err != nil {
 		return nil, err
 	}
@@ -93,8 +107,9 @@ func (r *Relay) Claim(ctx context.Context, code Code) (*Pairing, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := r.pairing(code, wire.Gateway, claimed.ChannelID, claimed.Token, phoneKey)
-	if p.result, err = finish(exchange, share, phoneKey, claimed.ChannelID); err != nil {
+	p := r.pairing(code, wire.Gateway, claimed.ChannelID, claimed.Token, offered.key)
+	p.Guest = offered.guest
+	if p.result, err = finish(exchange, offered.share, offered.key, claimed.ChannelID); err != nil {
 		return nil, errBadOffer
 	}
 	return p, p.send(ctx, DefaultThread, handshake{"pair_answer", wire.Version, exchange.Share, p.result.Confirmation})
@@ -184,18 +199,32 @@ func finish(e *spake2.Exchange, peerShare, phoneKey []byte, channelID string) (s
 	return e.Finish(peerShare, append([]byte("app "), phoneKey...), []byte("agent "+channelID), []byte(label+" pairing"))
 }
 
-func formatOffer(share, phoneKey message.Bytes) string {
-	return fmt.Sprintf("%d.%s.%s", wire.Version, share, phoneKey)
+// guestMark ends the offer of a device that was invited.
+const guestMark = ".guest"
+
+// offer is what a device leaves on the relay for the agent.
+type offer struct {
+	share, key message.Bytes
+	guest      bool
 }
 
-func parseOffer(offer string) (share, phoneKey message.Bytes, err error) {
-	parts := strings.Split(offer, ".")
+func (o offer) String() string {
+	text := fmt.Sprintf("%d.%s.%s", wire.Version, o.share, o.key)
+	if o.guest {
+		text += guestMark
+	}
+	return text
+}
+
+func parseOffer(text string) (o offer, err error) {
+	text, o.guest = strings.CutSuffix(text, guestMark)
+	parts := strings.Split(text, ".")
 	if len(parts) != 3 || parts[0] != fmt.Sprint(wire.Version) ||
-		share.UnmarshalText([]byte(parts[1])) != nil || phoneKey.UnmarshalText([]byte(parts[2])) != nil {
-		return nil, nil, errBadOffer
+		o.share.UnmarshalText([]byte(parts[1])) != nil || o.key.UnmarshalText([]byte(parts[2])) != nil {
+		return offer{}, errBadOffer
 	}
-	if _, err := ecdh.P256().NewPublicKey(phoneKey); err != nil {
-		return nil, nil, errBadOffer
+	if _, err := ecdh.P256().NewPublicKey(o.key); err != nil {
+		return offer{}, errBadOffer
 	}
-	return share, phoneKey, nil
+	return o, nil
 }

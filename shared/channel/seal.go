@@ -96,22 +96,30 @@ func (c *Channel) encrypt(to wire.Role, thread, id string, plaintext []byte) ([]
 	return json.Marshal(envelope{wire.Version, out[:nonceSize], out[nonceSize:]})
 }
 
-func (c *Channel) open(thread, id string, body []byte) (Signed, error) {
+func (c *Channel) decrypt(thread, id string, body []byte) ([]byte, error) {
 	var e envelope
 	switch err := json.Unmarshal(body, &e); {
 	case err != nil || len(e.Nonce) != nonceSize || strings.Contains(id, "\n"):
 		// The relay names the id, and a line break in it could move bytes between the signed fields.
-		return Signed{}, errMalformed
+		return nil, errMalformed
 	case e.Version != wire.Version:
-		return Signed{}, errVersion
+		return nil, errVersion
 	}
 	aead, err := c.aead(c.box.role)
 	if err != nil {
-		return Signed{}, err
+		return nil, err
 	}
 	data, err := aead.Open(nil, nil, append(e.Nonce, e.Sealed...), c.associated(c.box.role, thread, id))
 	if err != nil {
-		return Signed{}, errDecrypt
+		return nil, errDecrypt
+	}
+	return data, nil
+}
+
+func (c *Channel) open(thread, id string, body []byte) (Signed, error) {
+	data, err := c.decrypt(thread, id, body)
+	if err != nil {
+		return Signed{}, err
 	}
 	if c.box.role == wire.App {
 		return Signed{Thread: thread, ID: id, Data: data}, nil

@@ -77,7 +77,7 @@ func TestPairingVectors(t *testing.T) {
 		for name, pair := range map[string][2][]byte{
 			"w": {w, v.W}, "pA": {a.Share, v.PA}, "pB": {b.Share, v.PB},
 			"cA": {atA.Confirmation, v.CA}, "cB": {atB.Confirmation, v.CB},
-			"offer":    {[]byte(formatOffer(a.Share, v.PhoneKey)), []byte(v.Offer)},
+			"offer":    {[]byte(offer{share: a.Share, key: v.PhoneKey}.String()), []byte(v.Offer)},
 			"master":   {master, v.MasterKey},
 			"to-app":   {derive(master, "to-app", keySize), v.ToAppKey},
 			"to-agent": {derive(master, "to-agent", keySize), v.ToAgentKey},
@@ -144,8 +144,8 @@ func FuzzParseCodeAndOffer(f *testing.F) {
 		if code, err := ParseCode(text); err == nil && must(ParseCode(code.String())) != code {
 			t.Fatalf("%v does not read back", code)
 		}
-		if _, key, err := parseOffer(text); err == nil && len(key) != 65 {
-			t.Fatalf("accepted a key of %d bytes", len(key))
+		if o, err := parseOffer(text); err == nil && len(o.key) != 65 {
+			t.Fatalf("accepted a key of %d bytes", len(o.key))
 		}
 	})
 }

@@ -39,6 +39,8 @@ type Check struct {
 	Stakes []string `json:"stakes,omitempty"`
 	// Exceptions, added together to their rules, would let this call through for good.
 	Exceptions []ExceptionOffer `json:"exceptions,omitempty"`
+	// Tally is set if the request goes to several devices.
+	Tally Tally `json:"tally,omitzero"`
 }
 
 // Origin is where a call was made. Each field is empty if it is not known.
@@ -128,6 +130,8 @@ type RequestStatus struct {
 	Why         string `json:"why,omitempty"`
 	// At, in Unix milliseconds on the agent's clock, orders the states that are not final.
 	At int64 `json:"at,omitempty"`
+	// Tally is set if the request went to several devices.
+	Tally Tally `json:"tally,omitzero"`
 }
 
 // MessageType implements Message.
@@ -155,6 +159,8 @@ const (
 	EventRepeat = "repeat"
 	// EventFlood: the call was refused with no card, because too many cards waited.
 	EventFlood = "flood"
+	// EventTooFew: the call was denied, because it takes two people and there was one.
+	EventTooFew = "too-few"
 )
 
 // GateEvents is a batch of entries for the owner's history. It notifies nobody.

@@ -24,6 +24,8 @@ type Policy struct {
 	Away bool `json:"away,omitempty"`
 	// SectionOnly guards only our section of an instruction file such as AGENTS.md.
 	SectionOnly bool `json:"sectionOnly,omitempty"`
+	// Devices are the others that may answer.
+	Devices Devices `json:"devices,omitzero"`
 }
 
 // MessageType implements Message.
@@ -45,6 +47,8 @@ type Rule struct {
 	// Scope.Except are just for agents that lack CanConditions.
 	Only   Conditions `json:"only,omitzero"`
 	Except Conditions `json:"except,omitzero"`
+	// People is 2 if two different people must approve. Otherwise one is enough.
+	People int `json:"people,omitempty"`
 }
 
 // The values of Rule.Action.

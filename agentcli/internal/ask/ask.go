@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/device"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -31,10 +32,12 @@ type Approver interface {
 	Path(elem ...string) string
 }
 
-// Asker asks one approver.
+// Asker asks the owner, and whoever else the owner has admitted.
 type Asker struct {
 	Approver Approver
 	Now      func() time.Time
+	// Roster, if set, returns the further devices as they stand, after any Reconsider too.
+	Roster func() device.Roster
 }
 
 // Request is a question for the owner.
@@ -57,6 +60,8 @@ type Request struct {
 	Sent func(notified bool)
 	// Reconsider is as in a Question.
 	Reconsider func(context.Context) (why string)
+	// Need, if set, returns whose approvals it takes by the rules as they stand.
+	Need func() Need
 }
 
 // Ask returns the owner's decision, or why there is none yet. An error means
@@ -76,19 +81,16 @@ func (a Asker) Ask(ctx context.Context, req Request) (Outcome, error) {
 	}
 	defer t.close()
 	q := t.question()
-	q.Reconsider = req.Reconsider
+	q.Reconsider, q.panel = req.Reconsider, a.panel(t, req.Need)
 
 	if t.Decision != nil {
-		if answer, ok := q.read(ctx, []channel.Received{{Signed: *t.Decision}}); ok && a.Approver.Verify(*t.Decision) == nil {
-			return a.settle(t, req, answer)
-		}
-		return Outcome{}, errors.Join(errors.New("a stored approval is not the phone's; ask again"), t.spend())
+		return a.resume(ctx, t, q, req)
 	}
 	t.attend()
 	answer, err := a.deliver(ctx, t, q, req)
 	if answer == nil && err == nil {
 		if req.Sent != nil {
-			req.Sent(t.Notified)
+			req.Sent(t.anyNotified())
 		}
 		answer, err = a.await(ctx, t, q, req.Wait-time.Since(start))
 	}
@@ -98,12 +100,27 @@ func (a Asker) Ask(ctx context.Context, req Request) (Outcome, error) {
 	case ctx.Err() != nil && req.Held != nil:
 		return a.settle(t, req, Answer{Void: message.WhyInterrupted})
 	case t.Sent && req.Wait > 0:
-		a.report(t.ID, message.StateStopped, "")
+		a.report(t.record, message.StateStopped, "")
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
 	return a.outcome(t, Pending), nil
+}
+
+// resume acts on a decision that was stored. If its approvals no longer suffice,
+// since a device was removed or a rule now takes two, the question is put anew.
+func (a Asker) resume(ctx context.Context, t *ticket, q Question, req Request) (Outcome, error) {
+	if len(t.Guests) == 0 && a.Approver.Verify(*t.Decision) != nil {
+		return Outcome{}, errors.Join(errors.New("a stored approval is not the phone's; ask again"), t.spend())
+	}
+	if answer, ended := q.read(ctx, t.stored()); ended {
+		return a.settle(t, req, answer)
+	}
+	if err := a.withdraw(t, message.WhyChanged); err != nil {
+		return Outcome{}, err
+	}
+	return a.Ask(ctx, req)
 }
 
 // keptKey files kept approvals apart, so that they are found before unanswered requests.
@@ -117,6 +134,13 @@ func (a Asker) open(req Request) (_ *ticket, refusal Status, err error) {
 	now, check := a.Now(), req.Card()
 	check.RequestID, check.CreatedAt = channel.NewID(), now.UnixMilli()
 	check.WaitSeconds, check.LifeSeconds = int(req.Wait.Seconds()), int(req.Life.Seconds())
+	var need Need
+	if req.Need != nil {
+		need = req.Need()
+	}
+	if seats := need.asks(a.seats()); len(seats) > 1 {
+		check.Tally, _ = need.count(seats, nil)
+	}
 	data, err := message.Marshal(check)
 	if err != nil {
 		return nil, "", err
@@ -127,7 +151,7 @@ func (a Asker) open(req Request) (_ *ticket, refusal Status, err error) {
 	}
 	return a.admit(req, record{
 		ID: check.RequestID, CreatedAt: now, LifeSeconds: check.LifeSeconds, Request: data,
-		Conversation: req.Conversation, Held: req.Held,
+		Conversation: req.Conversation, Held: req.Held, Need: need,
 	})
 }
 
@@ -137,25 +161,19 @@ func (a Asker) deliver(ctx context.Context, t *ticket, q Question, req Request) 
 	defer cancel()
 	again := t.Sent
 	if again {
-		received, err := a.Approver.Pull(ctx, t.ID)
+		received, err := q.panel.Pull(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if answer, ended := q.read(ctx, received); ended {
+		if answer, ended := q.read(ctx, append(received, t.stored()...)); ended {
 			return &answer, nil
 		}
 	}
-	// The same bytes again make no second card, and make the phone repeat a lost answer.
-	notified, err := a.Approver.SendBytes(ctx, channel.Address{ID: t.ID, TTL: t.left(a.Now()), Notify: !t.Notified}, t.Request)
-	if err != nil {
+	if err := q.panel.deliver(ctx); err != nil {
 		return nil, err
 	}
-	t.Sent, t.Notified = true, t.Notified || notified
 	if again {
-		status := a.status(t.ID, message.StateWaiting, "")
-		status.WaitSeconds = int(req.Wait.Seconds())
-		data, _ := message.Marshal(status)                                      // It holds only text and numbers.
-		_, _ = a.Approver.SendBytes(ctx, channel.Address{ID: statusID()}, data) // It only updates the card's countdown.
+		q.panel.tellWaiting(ctx, req.Wait)
 	}
 	return nil, t.save()
 }
@@ -165,7 +183,7 @@ func (a Asker) await(ctx context.Context, t *ticket, q Question, wait time.Durat
 	left := t.left(a.Now())
 	waiting, cancel := context.WithTimeout(ctx, min(wait, left))
 	defer cancel()
-	answer, err := q.Wait(waiting, a.Approver)
+	answer, err := q.Wait(waiting, q.panel)
 	switch {
 	case err == nil:
 		return &answer, nil
@@ -195,7 +213,7 @@ func (a Asker) settle(t *ticket, req Request, answer Answer) (Outcome, error) {
 	}
 	a.end(t, message.StateUsed, "")
 	out.Note = answer.Note
-	if answer.Decision != message.Approved {
+	if !answer.approves() {
 		a.noteDenial(req)
 		return out, nil
 	}
@@ -212,23 +230,5 @@ func (a Asker) settle(t *ticket, req Request, answer Answer) (Outcome, error) {
 
 func (a Asker) outcome(t *ticket, status Status) Outcome {
 	_, local := a.Approver.(Computer)
-	return Outcome{Status: status, RequestID: t.ID, Notified: t.Notified, Local: local, Life: t.life()}
+	return Outcome{Status: status, RequestID: t.ID, Notified: t.anyNotified(), Local: local, Life: t.life(), Tally: a.tally(t.record)}
 }
-
-// end tells the owner what became of a request that is spent. A kept approval was reported when it was given.
-func (a Asker) end(t *ticket, state, why string) {
-	if !t.kept() {
-		a.report(t.ID, state, why)
-	}
-}
-
-// report queues news of a request. If that fails, the app says that it is not confirmed.
-func (a Asker) report(id, state, why string) {
-	_ = a.Approver.Queue(statusID(), a.status(id, state, why))
-}
-
-func (a Asker) status(id, state, why string) message.RequestStatus {
-	return message.RequestStatus{RequestID: id, State: state, Why: why, At: a.Now().UnixMilli()}
-}
-
-func statusID() string { return "status." + channel.NewID() }

@@ -27,10 +27,12 @@ func request(key string, wait time.Duration) Request {
 	return Request{Key: key, Card: func() message.Check { return message.Check{ActionDescription: key} }, Wait: wait}
 }
 
+func askerOf(p *pairtest.Pair) Asker { return Asker{Approver: p.Agent, Now: p.Now} }
+
 // ask asks without waiting, and wants this status.
 func ask(t *testing.T, p *pairtest.Pair, req Request, want Status) Outcome {
 	t.Helper()
-	out, err := Asker{p.Agent, p.Now}.Ask(harness.Context(t), req)
+	out, err := askerOf(p).Ask(harness.Context(t), req)
 	if err != nil || out.Status != want {
 		t.Fatalf("got %+v, %v; want %s", out, err, want)
 	}
@@ -127,7 +129,7 @@ func TestAHostileRelayApprovesNothing(t *testing.T) {
 		"another type of message":                 func() { send(p.Phone.Channel, thread, message.Hello{Name: message.Approved}) },
 	} {
 		attack()
-		if out, err := (Asker{p.Agent, p.Now}).Ask(ctx, request("pay", 0)); err != nil || out.Status != Pending || out.RequestID != thread {
+		if out, err := askerOf(p).Ask(ctx, request("pay", 0)); err != nil || out.Status != Pending || out.RequestID != thread {
 			t.Errorf("%s: got %+v, %v", name, out, err)
 		}
 	}
@@ -145,7 +147,7 @@ func TestOneOfManyRacersSpendsALateAnswer(t *testing.T) {
 	var racers sync.WaitGroup
 	for range 16 {
 		racers.Go(func() {
-			if out, _ := (Asker{p.Agent, p.Now}).Ask(t.Context(), request("once", 0)); out.Status == Approved {
+			if out, _ := askerOf(p).Ask(t.Context(), request("once", 0)); out.Status == Approved {
 				approved.Add(1)
 			}
 		})
@@ -187,7 +189,7 @@ func TestAWaitThatOutlastsTheRequestEndsAsExpired(t *testing.T) {
 	req := request("ignored", harness.Patience)
 	req.Sent = func(bool) { p.Advance(message.RequestLife) }
 	ask(t, p, req, Expired)
-	if n := (Asker{p.Agent, p.Now}).Open(); n != 0 {
+	if n := askerOf(p).Open(); n != 0 {
 		t.Fatalf("%d requests are open", n)
 	}
 }
@@ -217,7 +219,7 @@ func TestAKeptApprovalAnswersOneLaterRequestOffline(t *testing.T) {
 
 func TestAForgedKeptApprovalIsRefused(t *testing.T) {
 	p := pairtest.New(t)
-	asker := Asker{p.Agent, p.Now}
+	asker := askerOf(p)
 	data, _ := message.Marshal(approvalOf(phone.Request{Check: message.Check{RequestID: "X"}, Data: []byte("{}")}))
 	forged := channel.Signed{Thread: "X", ID: "decision", Data: data, Signature: make([]byte, 64)}
 	kept, err := asker.create(keptKey("the call"), record{ID: "X", CreatedAt: p.Now(), Request: []byte("{}"), Decision: &forged})
@@ -232,7 +234,7 @@ func TestARequestMadeOfflineIsSentByTheNextAttempt(t *testing.T) {
 	p := pairtest.New(t)
 	down := func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusBadGateway) }
 	p.Tamper.Store(&down)
-	if _, err := (Asker{p.Agent, p.Now}).Ask(t.Context(), request("offline", 0)); !errors.Is(err, channel.ErrUnreachable) {
+	if _, err := askerOf(p).Ask(t.Context(), request("offline", 0)); !errors.Is(err, channel.ErrUnreachable) {
 		t.Fatalf("got %v", err)
 	}
 	p.Tamper.Store(nil)
@@ -245,7 +247,7 @@ func TestARequestTooLargeToShowIsRefusedWhole(t *testing.T) {
 	p := pairtest.New(t)
 	req := request("large", 0)
 	req.Card = func() message.Check { return message.Check{Command: strings.Repeat("x", message.MaxSize)} }
-	if _, err := (Asker{p.Agent, p.Now}).Ask(t.Context(), req); err == nil || !strings.Contains(err.Error(), "never cut") {
+	if _, err := askerOf(p).Ask(t.Context(), req); err == nil || !strings.Contains(err.Error(), "never cut") {
 		t.Fatalf("got %v", err)
 	}
 	if n := p.Phone.Waiting(message.Check{}); n != 0 {

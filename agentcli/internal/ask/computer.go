@@ -68,7 +68,7 @@ type Card struct {
 
 // Cards returns the requests that have no answer yet, the oldest first.
 func (c Computer) Cards(now func() time.Time) []Card {
-	a := Asker{c, now}
+	a := Asker{Approver: c, Now: now}
 	a.Bury()
 	a.removeStrays()
 	var cards []Card

@@ -47,9 +47,36 @@ type record struct {
 	// Sent says that the relay took the request, and Notified what it answered.
 	Sent     bool `json:"sent,omitempty"`
 	Notified bool `json:"notified,omitempty"`
-	// Decision is an answer that has been fetched, and is kept for the call.
+	// Decision is the answer that settled the request, fetched and kept for the call.
 	Decision *channel.Signed `json:"decision,omitempty"`
+	// Votes are all the answers so far. They are counted afresh each time, by the newest Need.
+	Votes []channel.Signed `json:"votes,omitempty"`
+	Need  Need             `json:"need,omitzero"`
+	// Guests has the channel of each guest that was asked, and whether it was notified.
+	Guests map[string]bool `json:"guests,omitempty"`
 }
+
+// noteGuest records that a guest is asked, and returns whether it has been notified.
+func (r *record) noteGuest(channel string, notified bool) bool {
+	if r.Guests == nil {
+		r.Guests = map[string]bool{}
+	}
+	r.Guests[channel] = r.Guests[channel] || notified
+	return r.Guests[channel]
+}
+
+// stored returns the answers on record, as they came.
+func (r record) stored() (received []channel.Received) {
+	for _, vote := range r.Votes {
+		received = append(received, channel.Received{Signed: vote})
+	}
+	if r.Decision != nil && len(received) == 0 {
+		received = append(received, channel.Received{Signed: *r.Decision})
+	}
+	return received
+}
+
+func (r record) answers() []Answer { return r.question().answersIn(r.stored()) }
 
 func (r record) life() time.Duration {
 	return min(max(time.Duration(r.LifeSeconds)*time.Second, message.RequestLife), message.AwayLife)

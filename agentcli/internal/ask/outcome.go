@@ -1,8 +1,11 @@
 package ask
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/device"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
@@ -38,6 +41,8 @@ type Outcome struct {
 	// Local says that the request was for this computer, and not for a device.
 	Local bool
 	Life  time.Duration
+	// Tally says who answered, if several devices were asked.
+	Tally message.Tally
 }
 
 // NoDevice is said when a request reached the relay but no phone was alerted.
@@ -52,9 +57,9 @@ func (o Outcome) Advice() string {
 	var text string
 	switch o.Status {
 	case Approved:
-		text = "APPROVED: the owner approved this action, once."
+		text = "APPROVED: " + o.who(message.Approved) + " approved this action, once."
 	case Denied:
-		text = "DENIED: the owner refused this action." + stop
+		text = "DENIED: " + o.who(message.Denied) + " refused this action." + stop
 	case Repeated:
 		text = "DENIED: the owner refused this same call a moment ago, and is not asked about it again for 5 minutes." + stop
 	case Flooded:
@@ -67,14 +72,33 @@ func (o Outcome) Advice() string {
 	case Withdrawn:
 		text = "WITHDRAWN: the request was given up before it was answered. Do not proceed."
 	}
-	if o.Note != "" {
+	if o.Note != "" && len(o.Tally.Votes) > 0 {
+		text += "\nTheir note: " + o.Note
+	} else if o.Note != "" {
 		text += "\nThe owner's note: " + o.Note
 	}
 	return text
 }
 
+// who names the people who gave a decision.
+func (o Outcome) who(decision string) string {
+	var people []string
+	for _, vote := range o.Tally.Votes {
+		if vote.Decision == decision {
+			people = device.AddPerson(people, vote.Person)
+		}
+	}
+	return cmp.Or(strings.Join(people, " and "), "the owner")
+}
+
 func (o Outcome) pending() string {
-	text := "PENDING: the owner has not answered yet. Do not proceed, and do not try another way. "
+	state := "the owner has not answered yet"
+	if len(o.Tally.Votes) > 0 {
+		state = o.who(message.Approved) + " approved, and it still needs " + strings.Join(o.Tally.Awaited, " or ")
+	} else if o.Tally.People > 1 {
+		state = "two people must approve, and nobody has yet"
+	}
+	text := "PENDING: " + state + ". Do not proceed, and do not try another way. "
 	switch {
 	case o.Local:
 		return text + RunApprove + " Once they have approved, exactly the same call runs once."

@@ -35,27 +35,40 @@ func (a Asker) collect(ctx context.Context, name string, r record) (decision str
 	if exists(a.base(name) + waitingSuffix) {
 		return ""
 	}
+	peeked := a.panel(&ticket{record: r}, nil)
 	var received []channel.Received
-	if r.Decision != nil {
-		received = []channel.Received{{Signed: *r.Decision}}
-	} else if r.Sent {
-		received, _ = a.Approver.Pull(ctx, r.ID) // Offline, no answer is known.
+	// Where several devices were asked, a denial may follow an approval.
+	if r.Sent && (r.Decision == nil || len(r.Guests) > 0) {
+		received, _ = peeked.Pull(ctx) // Offline, no answer is known.
 	}
-	answer, found := r.question().answerIn(received)
-	if !found {
+	news := r.question().answersIn(received)
+	answer, found := peeked.settled(news)
+	if len(peeked.Votes) > len(r.stored()) {
+		a.keep(name, news)
+	}
+	switch {
+	case !found:
 		return ""
+	case answer.approves():
+		return message.Approved
 	}
-	if r.Decision == nil {
-		if t := a.take(name); t != nil {
-			t.Decision = &answer.Received.Signed
-			_ = t.save() // It is still on the relay.
-			t.close()
-		}
+	return message.Denied
+}
+
+// keep adds answers to the record of a request that nobody waits on.
+func (a Asker) keep(name string, answers []Answer) {
+	t := a.take(name)
+	if t == nil {
+		return
 	}
-	if answer.Decision != message.Approved {
-		return message.Denied
+	defer t.close()
+	if answer, found := a.panel(t, nil).settled(answers); found {
+		t.Decision = &answer.Received.Signed
 	}
-	return message.Approved
+	_ = t.save() // They are still on the relay.
+	if len(t.Guests) > 0 {
+		a.end(t, message.StateStopped, "") // The other cards learn who answered.
+	}
 }
 
 // Withdraw clears a request of this key from the owner's devices.
@@ -88,7 +101,7 @@ func (a Asker) Attend(id string) (end func(state, why string)) {
 			_ = t.spend() // If it stays, it expires.
 			t.close()
 		}
-		a.report(id, state, why)
+		a.report(record{ID: id}, state, why)
 	}
 }
 
@@ -102,7 +115,7 @@ func (a Asker) Bury() (found bool) {
 		}
 		if exists(t.base+waitingSuffix) && state.Read(t.base+recordSuffix, ledgerVersion, &t.record) == nil {
 			if found = true; t.Held == nil && len(t.Request) > 0 {
-				a.report(t.ID, message.StateStopped, "")
+				a.report(t.record, message.StateStopped, "")
 			} else {
 				_ = a.withdraw(t, message.WhyInterrupted)
 			}

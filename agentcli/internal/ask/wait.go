@@ -33,6 +33,9 @@ type Question struct {
 	// Reconsider, if set, looks at the newest rules, when they have changed and
 	// before an approval counts. It returns why the request is void, or "".
 	Reconsider func(context.Context) (why string)
+
+	// panel, if set, counts the answers of several devices.
+	panel *panel
 }
 
 // An Answer is how a wait ended.
@@ -60,35 +63,54 @@ func (q Question) Wait(ctx context.Context, line Line) (Answer, error) {
 	}
 }
 
-// read acts on what came in the request's thread. A response is left on the
-// relay to expire: nobody reads this thread again, and an ack would delay the action.
+// read acts on what came in the request's thread. A response that ends the request is
+// left on the relay to expire: nobody reads this thread again, and an ack would delay the action.
 func (q Question) read(ctx context.Context, received []channel.Received) (answer Answer, ended bool) {
-	answer, answered := q.answerIn(received)
-	if answered && answer.Decision != message.Approved {
-		return answer, true
+	answers := q.answersIn(received)
+	if _, denied := denial(answers); denied {
+		return q.panel.settled(answers)
 	}
 	changed := slices.ContainsFunc(received, func(r channel.Received) bool { return r.Decode(new(message.PolicyChanged)) == nil })
-	if (answered || changed) && q.Reconsider != nil {
-		why := q.Reconsider(context.WithoutCancel(ctx))
-		// A grant that came with an approval takes nothing from it.
-		if needless := why == message.WhyGranted || why == message.WhyUnrestricted; !answered || !needless {
-			answer.Void = why
-		}
+	// With several devices anything is a cause to look, or one that chatters could drown the others.
+	if len(answers) == 0 && !changed && (len(received) == 0 || !q.panel.shared()) {
+		return Answer{}, false
+	}
+	ctx = context.WithoutCancel(ctx)
+	swept, why := q.panel.sweep(ctx), ""
+	if q.Reconsider != nil {
+		why = q.Reconsider(ctx)
+	}
+	// The count comes last, so that it is by the newest list of devices.
+	answer, answered := q.panel.settled(append(answers, q.answersIn(swept())...))
+	// A grant that came with an approval takes nothing from it.
+	needless := why == message.WhyGranted || why == message.WhyUnrestricted
+	if !answered || answer.approves() && !needless {
+		answer.Void = why
 	}
 	return answer, answered || answer.Void != ""
 }
 
-// answerIn returns the response to exactly this request. A denial wins over an approval.
-func (q Question) answerIn(received []channel.Received) (answer Answer, found bool) {
+// answersIn returns the responses to exactly this request.
+func (q Question) answersIn(received []channel.Received) (answers []Answer) {
 	hash := sha256.Sum256(q.Data)
 	for _, r := range received {
 		var response message.Response
 		if r.Type() != q.AnswerType || json.Unmarshal(r.Data, &response) != nil {
 			continue
 		}
-		if response.RequestID == q.ID && bytes.Equal(response.RequestHash, hash[:]) && (!found || response.Decision != message.Approved) {
-			answer, found = Answer{Response: response, Received: r}, true
+		if response.RequestID == q.ID && bytes.Equal(response.RequestHash, hash[:]) {
+			answers = append(answers, Answer{Response: response, Received: r})
 		}
 	}
-	return answer, found
+	return answers
+}
+
+func (a Answer) approves() bool { return a.Decision == message.Approved }
+
+// denial returns the first answer that is no approval. It wins over them all.
+func denial(answers []Answer) (_ Answer, found bool) {
+	if i := slices.IndexFunc(answers, func(a Answer) bool { return !a.approves() }); i >= 0 {
+		return answers[i], true
+	}
+	return Answer{}, false
 }

@@ -100,6 +100,9 @@ func explain(g *gate.Gate, call *toolcall.Call) explanation {
 	if v.Cause == rule.Paused {
 		answer.Faults = []string{"the agent is paused"}
 	}
+	if v.Cause == rule.TooFewPeople {
+		answer.Faults = []string{"it needs two people to approve it, and only one can answer"}
+	}
 	return answer
 }
 

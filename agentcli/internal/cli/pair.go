@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,7 +23,7 @@ const goodbyeLimit = 3 * time.Second
 
 func pairCommand(e *env) *cobra.Command {
 	var address string
-	var force, move bool
+	var force, move, add bool
 	cmd := &cobra.Command{
 		Use:     "pair CODE",
 		Short:   "Pair this machine with the owner's phone",
@@ -35,6 +36,9 @@ func pairCommand(e *env) *cobra.Command {
 			}
 			ctx, stop := interruptible(cmd.Context())
 			defer stop()
+			if add {
+				return e.addDevice(ctx, code, address)
+			}
 			if err := e.pair(ctx, code, address, force); err != nil {
 				return err
 			}
@@ -44,6 +48,9 @@ func pairCommand(e *env) *cobra.Command {
 	cmd.Flags().StringVar(&address, "relay", "", "the relay's address (default: the one that setup recorded)")
 	cmd.Flags().BoolVar(&force, "force", false, "replace the present pairing, once the new one is confirmed")
 	cmd.Flags().BoolVar(&move, "move-rules", false, "offer the rules in rules.toml to the phone, without asking")
+	cmd.Flags().BoolVar(&add, "add", false, "pair a further device, which the owner has invited from the app")
+	cmd.MarkFlagsMutuallyExclusive("add", "force")
+	cmd.MarkFlagsMutuallyExclusive("add", "move-rules")
 	return cmd
 }
 
@@ -55,7 +62,7 @@ func (e *env) pair(ctx context.Context, code channel.Code, address string, force
 	old, err := home.Pairing()
 	switch {
 	case err == nil && !force:
-		return errors.New("this machine is already paired; add --force to replace the pairing")
+		return errors.New("this machine is already paired; add --force to replace the pairing, or --add for a further device")
 	case errors.Is(err, state.ErrNewer), err != nil && !errors.Is(err, state.ErrNotPaired) && !force:
 		return err
 	}
@@ -67,10 +74,11 @@ func (e *env) pair(ctx context.Context, code channel.Code, address string, force
 	if err := home.CheckWritable(); err != nil {
 		return err
 	}
-	creds, err := e.handshake(ctx, relay, code)
+	creds, _, err := e.handshake(ctx, relay, code, false)
 	if err != nil {
 		return err
 	}
+	guests := guestsOf(old)
 	pairing, err := home.SavePairing(creds, e.now())
 	if err != nil {
 		return err
@@ -89,7 +97,7 @@ func (e *env) pair(ctx context.Context, code channel.Code, address string, force
 		e.notef("The first heartbeat failed (%v). Run agentcli heartbeat to try again.", err)
 	}
 	if old != nil {
-		sayGoodbye(ctx, old)
+		sayGoodbye(ctx, old, guests...)
 	}
 	e.printf("Paired. The credentials are in %s.", home.SecretsPath())
 	return nil
@@ -137,26 +145,44 @@ func (e *env) relayFor(address string, old *state.Pairing) (*channel.Relay, erro
 	return nil, cmp.Or(err, errors.New("no relay is known; add --relay URL, or copy the whole command from the app's pairing screen"))
 }
 
-func (e *env) handshake(ctx context.Context, relay *channel.Relay, code channel.Code) (channel.Credentials, error) {
+// handshake also reports whether the device was invited, which only a further device may be.
+func (e *env) handshake(ctx context.Context, relay *channel.Relay, code channel.Code, further bool) (channel.Credentials, bool, error) {
 	claiming, cancel := context.WithTimeout(ctx, networkLimit)
 	defer cancel()
 	pending, err := relay.Claim(claiming, code)
 	if err != nil {
-		return channel.Credentials{}, err
+		return channel.Credentials{}, false, err
+	}
+	if pending.Guest && !further {
+		return channel.Credentials{}, true, errors.New("this code is a further device's, which cannot be the owner's; " +
+			"invite it again, and pair it with --add")
 	}
 	e.notef("Go back to the app on your phone to finish pairing. Waiting…")
 	creds, err := pending.Wait(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = errors.New("the app did not confirm within 5 minutes; open it, and tap Pair agent for a new code")
 	}
-	return creds, err
+	return creds, pending.Guest, err
 }
 
-// sayGoodbye reports whether the relay took the news.
-func sayGoodbye(ctx context.Context, p *state.Pairing) bool {
-	ctx, cancel := context.WithTimeout(ctx, goodbyeLimit)
+// guestsOf must be called before a pairing, which may be nil, is dropped.
+func guestsOf(p *state.Pairing) []*state.Pairing {
+	if p == nil {
+		return nil
+	}
+	return p.Guests()
+}
+
+// sayGoodbye reports whether the relay took the news for the owner.
+func sayGoodbye(ctx context.Context, p *state.Pairing, guests ...*state.Pairing) bool {
+	var others sync.WaitGroup
+	defer others.Wait()
+	for _, guest := range guests {
+		others.Go(func() { sayGoodbye(ctx, guest) })
+	}
+	brief, cancel := context.WithTimeout(ctx, goodbyeLimit)
 	defer cancel()
-	_, err := p.Send(ctx, channel.Address{ID: "goodbye", TTL: channel.MaxTTL, Notify: true, Alert: true}, message.Goodbye{})
+	_, err := p.Send(brief, channel.Address{ID: "goodbye", TTL: channel.MaxTTL, Notify: true, Alert: true}, message.Goodbye{})
 	return err == nil
 }
 
@@ -178,13 +204,14 @@ func unpairCommand(e *env) *cobra.Command {
 			if errors.Is(err, state.ErrNewer) {
 				return err
 			}
+			guests := guestsOf(pairing)
 			if err := home.RemovePairing(); err != nil {
 				return fmt.Errorf("cannot remove the pairing: %w", err)
 			}
 			if err := e.policy(pairing).RemoveExport(); err != nil {
 				e.notef("The old rules are still in the workspace: %v", err)
 			}
-			if pairing == nil || !sayGoodbye(cmd.Context(), pairing) {
+			if pairing == nil || !sayGoodbye(cmd.Context(), pairing, guests...) {
 				e.notef("The phone could not be told.")
 			}
 			return e.printRemaining()

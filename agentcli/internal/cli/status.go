@@ -13,19 +13,20 @@ import (
 
 // status is the output of status --json.
 type status struct {
-	Version       string    `json:"version"`
-	Workspace     string    `json:"workspace,omitempty"`
-	Paired        bool      `json:"paired"`
-	PairedAt      time.Time `json:"pairedAt,omitzero"`
-	Relay         string    `json:"relay,omitempty"`
-	ChannelID     string    `json:"channelId,omitempty"`
-	PolicyVersion int64     `json:"policyVersion,omitempty"`
-	PolicyProblem string    `json:"policyProblem,omitempty"`
-	Rules         int       `json:"rules"`
-	RuleFiles     []string  `json:"ruleFiles,omitempty"`
-	FileRules     int       `json:"fileRules,omitempty"`
-	Paused        bool      `json:"paused"`
-	OpenRequests  int       `json:"openRequests"`
+	Version       string         `json:"version"`
+	Workspace     string         `json:"workspace,omitempty"`
+	Paired        bool           `json:"paired"`
+	PairedAt      time.Time      `json:"pairedAt,omitzero"`
+	Relay         string         `json:"relay,omitempty"`
+	ChannelID     string         `json:"channelId,omitempty"`
+	PolicyVersion int64          `json:"policyVersion,omitempty"`
+	PolicyProblem string         `json:"policyProblem,omitempty"`
+	Rules         int            `json:"rules"`
+	RuleFiles     []string       `json:"ruleFiles,omitempty"`
+	FileRules     int            `json:"fileRules,omitempty"`
+	Paused        bool           `json:"paused"`
+	Devices       []listedDevice `json:"devices,omitempty"`
+	OpenRequests  int            `json:"openRequests"`
 }
 
 func statusCommand(e *env) *cobra.Command {
@@ -76,6 +77,7 @@ func (e *env) status() (status, error) {
 		return s, err
 	}
 	s.Paired, s.PairedAt, s.Relay, s.ChannelID = true, pairing.Since, pairing.Relay().URL(), pairing.ID()
+	s.Devices = listDevices(g.Roster())
 	if held := g.Policy(); held != nil {
 		s.PolicyVersion, s.Rules, s.Paused = held.Version, len(policy.Enabled(held)), held.Paused
 	}
@@ -108,7 +110,8 @@ func (e *env) printStatus(s status) {
 		e.printf("Rules:      %d active (policy version %d)", s.Rules, s.PolicyVersion)
 	}
 	if s.Paused {
-		e.printf("Paused:     the owner has paused this agent, so every call is denied")
+		e.printf("Paused:     this agent is paused, so every call is denied")
 	}
+	e.printDevices(s.Devices)
 	e.printf("Requests:   %d open", s.OpenRequests)
 }

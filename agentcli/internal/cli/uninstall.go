@@ -82,10 +82,11 @@ func (e *env) dropPairing(ctx context.Context) error {
 		return err
 	}
 	pairing, _ := home.Pairing() // Without one there is nobody to tell.
+	guests := guestsOf(pairing)
 	if err := home.RemovePairing(); err != nil {
 		return fmt.Errorf("cannot remove the pairing: %w", err)
 	}
-	if pairing == nil || !sayGoodbye(ctx, pairing) {
+	if pairing == nil || !sayGoodbye(ctx, pairing, guests...) {
 		e.notef("The phone could not be told.")
 	}
 	return nil

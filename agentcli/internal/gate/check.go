@@ -59,8 +59,8 @@ func (g *Gate) Check(ctx context.Context, q Question) (Checked, error) {
 		return Checked{}, state.ErrNotPaired
 	}
 	v := c.verdict()
-	// The card goes out first unless the rules might answer it.
-	if v.Cause != rule.Forbidden && (v.Outcome != rule.Ask || q.Command != "") {
+	// The card goes out first unless the rules might answer it, or say who else to ask.
+	if v.Cause != rule.Forbidden && (v.Outcome != rule.Ask || q.Command != "" || g.Pairing != nil && g.Pairing.HasGuests()) {
 		g.Fetch(ctx)
 		v = c.verdict()
 	}
@@ -72,6 +72,7 @@ func (g *Gate) Check(ctx context.Context, q Question) (Checked, error) {
 	request := ask.Request{
 		Key: c.key, Wait: max(q.Wait-time.Since(start).Truncate(time.Second), 0), Sent: g.sent,
 		Card: func() message.Check { return c.card(ctx) },
+		Need: func() ask.Need { return need(v) },
 		Reconsider: func(ctx context.Context) string {
 			g.Fetch(ctx)
 			v = g.examineQuestion(q).verdict()
@@ -102,8 +103,16 @@ func (c check) verdict() rule.Verdict {
 	if named := c.named(); c.Command == "" && len(named) > 0 && !slices.ContainsFunc(named, mayBeAsked) {
 		return rule.Verdict{Outcome: rule.Deny, Cause: rule.Forbidden, Holds: []rule.Hold{{Kind: rule.ByRule, Rule: named[0]}}}
 	}
+	for _, r := range c.named() {
+		if r.People > 1 && c.Command == "" {
+			v.Holds = append(v.Holds, rule.Hold{Kind: rule.ByRule, Rule: r})
+		}
+	}
+	if set.TooFew(v) {
+		return rule.Verdict{Outcome: rule.Deny, Cause: rule.TooFewPeople, Holds: v.Holds}
+	}
 	for _, grant := range rule.Live(set.Grants, c.g.Now()) {
-		if c.Command != "" && grant.Cover == c.cover() && !v.Has(rule.Tamper) {
+		if c.Command != "" && grant.Cover == c.cover() && !v.Has(rule.Tamper) && v.People() == 1 {
 			return rule.Verdict{Outcome: rule.Allow, Cause: rule.Granted, Grants: []string{grant.ID}}
 		}
 	}
@@ -130,7 +139,7 @@ func (c check) answer(v rule.Verdict) (Checked, error) {
 		return Checked{out, out.Advice()}, nil
 	case v.Cause == rule.Paused:
 		return Checked{ask.Outcome{Status: ask.Denied, Note: pausedNote}, reply.Reason}, nil
-	case v.Cause == rule.Forbidden:
+	case v.Cause == rule.Forbidden, v.Cause == rule.TooFewPeople:
 		return Checked{ask.Outcome{Status: ask.Denied}, reply.Reason}, nil
 	case v.Cause == rule.Unusable:
 		return Checked{}, v.Faults[0]
@@ -145,7 +154,7 @@ func (c check) card(ctx context.Context) message.Check {
 		Command: c.Command, Cwd: c.Call.Dir, Findings: c.findings(v), Origin: c.origin(), Directives: refs(v),
 		Stakes: stake.Look(ctx, c.Call, v.Holds, c.Facts.Disk),
 	}
-	if c.Command != "" && c.g.Pairing != nil && !v.Has(rule.Tamper) {
+	if c.Command != "" && c.g.Pairing != nil && !v.Has(rule.Tamper) && v.People() == 1 {
 		card.GrantOffers = []message.GrantOffer{{Label: "This exact call, in this folder", Cover: c.cover()}}
 	}
 	for _, r := range c.named() {

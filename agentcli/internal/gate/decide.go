@@ -95,7 +95,7 @@ func (c *Case) settle(ctx context.Context, v rule.Verdict, wait time.Duration) h
 // hostAnswers reports whether the host's own prompt stands in for the owner's devices.
 func (c *Case) hostAnswers(v rule.Verdict) bool {
 	if _, desk := c.rules(); desk {
-		return c.event.CanAsk && !v.Has(rule.Tamper, rule.Unsure) && !c.Call.Has(effect.Opaque)
+		return c.event.CanAsk && v.People() == 1 && !v.Has(rule.Tamper, rule.Unsure) && !c.Call.Has(effect.Opaque)
 	}
 	return c.event.CanAsk && c.g.Local()
 }
@@ -122,6 +122,7 @@ func (c *Case) ask(ctx context.Context, v rule.Verdict, wait time.Duration) host
 		Key: c.Fingerprint(), Conversation: c.event.Session, Wait: wait, Sent: g.sent,
 		Held: &ask.Call{Host: c.host, Tool: c.event.Tool, Params: c.event.Params, Dir: c.Dir, Session: c.event.Session},
 		Card: func() message.Check { return c.card(ctx, v) },
+		Need: func() ask.Need { return need(latest) },
 		Reconsider: func(ctx context.Context) string {
 			g.Fetch(ctx)
 			now := c.again()
@@ -164,7 +165,7 @@ func whyNeedless(v rule.Verdict) string {
 	switch v.Cause {
 	case rule.Paused:
 		return message.WhyPaused
-	case rule.Unusable, rule.Forbidden:
+	case rule.Unusable, rule.Forbidden, rule.TooFewPeople:
 		return message.WhyForbidden
 	case rule.Granted:
 		return message.WhyGranted
@@ -191,6 +192,9 @@ func (c *Case) act(v rule.Verdict) host.Reply {
 		return host.Reply{Decision: host.Pass}
 	case rule.Forbidden:
 		_ = c.record(message.EventForbidden, v) // The call is denied either way.
+	case rule.TooFewPeople:
+		_ = c.record(message.EventTooFew, v)
+		return host.Reply{Reason: c.g.tooFew() + namedRules(v)}
 	case rule.Unusable:
 		c.g.alertFaults(v.Faults)
 		return host.Reply{Reason: denial(v), Warning: "Agent Constitution denies every call: " + v.Faults[0].Error()}

@@ -55,14 +55,19 @@ func (g *Gate) Errand(ctx context.Context, fetch bool) error {
 		return g.unpaired
 	}
 	err := cmp.Or(history.Queue(g.Pairing), g.Pairing.Flush(ctx))
+	g.roster.Flush(ctx)
 	if fetch {
-		err = cmp.Or(g.store().Refresh(ctx), err)
-		g.held, g.unheld = g.store().Load()
+		g.withGuests(ctx, func() {
+			err = cmp.Or(g.store().Refresh(ctx), err)
+			g.held, g.unheld = g.store().Load()
+		})
 	}
 	if !g.policyTidied() {
 		g.Tidy(ctx)
 	}
-	return cmp.Or(err, g.Pairing.Flush(ctx))
+	err = cmp.Or(err, g.Pairing.Flush(ctx))
+	g.TellDevices(ctx)
+	return err
 }
 
 // policyTidied reports whether the waiting requests have been held against the

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/ask"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/device"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
@@ -51,6 +52,7 @@ type Gate struct {
 	held     *message.Policy
 	unheld   error
 	fetched  bool
+	roster   device.Roster
 	// These say what an errand would have to do.
 	hasNews, hasEvents, triedStale bool
 	protected                      []install.File
@@ -62,6 +64,7 @@ func Open(opts Options) *Gate {
 	g.Installed, g.InstallErr = install.Load(string(g.Home), g.Home.Path())
 	if g.Pairing, g.unpaired = g.Home.Pairing(); g.unpaired == nil {
 		g.held, g.unheld = g.store().Load()
+		g.readRoster()
 	}
 	return g
 }
@@ -76,19 +79,29 @@ func (g *Gate) Local() bool { return errors.Is(g.unpaired, state.ErrNotPaired) }
 // Asker returns whoever answers for the owner.
 func (g *Gate) Asker() ask.Asker {
 	if g.Pairing != nil {
-		return ask.Asker{Approver: g.Pairing, Now: g.Now}
+		return ask.Asker{Approver: g.Pairing, Now: g.Now, Roster: g.Roster}
 	}
 	return ask.Asker{Approver: ask.Computer{Home: g.Home}, Now: g.Now}
 }
 
-// Policy returns the phone's policy as the gate has it, or nil.
-func (g *Gate) Policy() *message.Policy { return g.held }
+// Policy returns the phone's policy as the gate has it, or nil. A guest's pause counts in it.
+func (g *Gate) Policy() *message.Policy {
+	if !g.roster.Paused() {
+		return g.held
+	}
+	paused := *g.held
+	paused.Paused = true
+	return &paused
+}
 
 // Fetch looks for a newer policy, briefly. Offline, the held one stands.
 func (g *Gate) Fetch(ctx context.Context) {
-	if g.Pairing == nil {
-		return
+	if g.Pairing != nil {
+		g.withGuests(ctx, func() { g.fetchPolicy(ctx) })
 	}
+}
+
+func (g *Gate) fetchPolicy(ctx context.Context) {
 	p, err := g.store().Current(ctx)
 	// One that could not be stored stays in force, if a later fetch fails.
 	if g.held == nil || p != nil && p.Version >= g.held.Version {
@@ -112,7 +125,8 @@ func (g *Gate) policyRules() (set rule.Set, desk bool) {
 	if g.held == nil {
 		return set, false
 	}
-	set.AddPolicy(g.held)
+	set.AddPolicy(g.Policy())
+	set.OtherPeople = len(g.roster.People()) - 1
 	leave := g.store().Leave(g.held)
 	set.Grants = leave.Grants
 	return set, leave.Desk

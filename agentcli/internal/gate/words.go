@@ -31,10 +31,7 @@ func denial(v rule.Verdict) string {
 		if len(v.Holds) > 0 && v.Holds[0].Finding.Summary != "" {
 			fmt.Fprintf(&text, " The call %.300s.", summary(v.Holds[0]))
 		}
-		for _, r := range v.Rules()[:min(maxNamed, len(v.Rules()))] {
-			text.WriteString("\nThe rule: " + prompt.Quote(r))
-		}
-		text.WriteString("\nDo not do it, and do not try another way to the same result. Tell the user.")
+		text.WriteString(namedRules(v))
 	default:
 		text.WriteString("NOT APPROVED: the owner's rules cannot be used, so every call is denied.")
 		for _, fault := range v.Faults[:min(maxNamed, len(v.Faults))] {
@@ -44,6 +41,15 @@ func denial(v rule.Verdict) string {
 			"agentcli heartbeat, agentcli rules check and cd. You may also read a faulty rules file, and ask to edit it.")
 	}
 	return text.String()
+}
+
+// namedRules ends a denial that the rules give.
+func namedRules(v rule.Verdict) string {
+	var text strings.Builder
+	for _, r := range v.Rules()[:min(maxNamed, len(v.Rules()))] {
+		text.WriteString("\nThe rule: " + prompt.Quote(r))
+	}
+	return text.String() + "\nDo not do it, and do not try another way to the same result. Tell the user."
 }
 
 // promptText is what the user reads in the host's own prompt.

@@ -3,6 +3,7 @@
 package pairtest
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -16,6 +17,8 @@ import (
 	"github.com/agentconstitution/agent-constitution/shared/message"
 	"github.com/agentconstitution/agent-constitution/shared/relay"
 )
+
+const key = "a-relay-key-for-tests-0123456789abcdef"
 
 // Pair is both ends of a fresh pairing.
 type Pair struct {
@@ -31,7 +34,6 @@ type Pair struct {
 // New returns a pairing that has no policy yet.
 func New(t testing.TB) *Pair {
 	t.Helper()
-	const key = "a-relay-key-for-tests-0123456789abcdef"
 	honest, err := relay.Open(relay.Options{Dir: t.TempDir(), Key: key, PushRate: 100_000})
 	harness.Must(t, err)
 	p := &Pair{Home: state.Home(t.TempDir())}
@@ -46,27 +48,50 @@ func New(t testing.TB) *Pair {
 	t.Cleanup(func() { _ = honest.Close() })
 
 	ctx, joined := harness.Context(t), make(chan error, 1)
-	join := func(text string) error {
-		address, _ := channel.NewRelay(server.URL)
-		code, _ := channel.ParseCode(text)
-		pending, err := address.Claim(ctx, code)
-		if err != nil {
-			return err
-		}
-		creds, err := pending.Wait(ctx)
-		if err != nil {
-			return err
-		}
-		if p.Agent, err = p.Home.SavePairing(creds, time.Now()); err == nil {
-			_, err = p.Agent.Send(ctx, channel.Address{}, message.Hello{})
-		}
-		return err
+	save := func(creds channel.Credentials) (_ *state.Pairing, err error) {
+		p.Agent, err = p.Home.SavePairing(creds, time.Now())
+		return p.Agent, err
 	}
-	owner, err := phone.Pair(ctx, t.TempDir(), server.URL, key, func(code string) { go func() { joined <- join(code) }() })
+	owner, err := phone.Pair(ctx, t.TempDir(), server.URL, key, func(code string) {
+		go func() { joined <- claim(ctx, server.URL, code, save) }()
+	})
 	harness.Must(t, err)
 	harness.Must(t, <-joined)
 	p.Phone = harness.Hold(t, owner)
 	return p
+}
+
+// Invite returns a further phone that has paired with the agent, and is not admitted.
+func (p *Pair) Invite(t testing.TB) *harness.Phone {
+	t.Helper()
+	ctx, joined := harness.Context(t), make(chan error, 1)
+	save := func(creds channel.Credentials) (*state.Pairing, error) {
+		return p.Agent.AddGuest(ctx, creds, func(*state.Pairing) bool { return true })
+	}
+	guest := p.Phone.InviteWith(key, func(code string) {
+		go func() { joined <- claim(ctx, p.Agent.Relay().URL(), code, save) }()
+	})
+	harness.Must(t, <-joined)
+	return guest
+}
+
+// claim is the agent's half of a handshake.
+func claim(ctx context.Context, address, text string, save func(channel.Credentials) (*state.Pairing, error)) error {
+	relay, _ := channel.NewRelay(address)
+	code, _ := channel.ParseCode(text)
+	pending, err := relay.Claim(ctx, code)
+	if err != nil {
+		return err
+	}
+	creds, err := pending.Wait(ctx)
+	if err != nil {
+		return err
+	}
+	pairing, err := save(creds)
+	if err == nil {
+		_, err = pairing.Send(ctx, channel.Address{}, message.Hello{})
+	}
+	return err
 }
 
 // Now is the agent's clock.

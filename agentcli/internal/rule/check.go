@@ -33,6 +33,9 @@ func Check(r message.Rule) *Mistake {
 	if r.Action != "" && r.Action != message.ActionAsk && r.Action != message.ActionNever {
 		return mistake("action", r.Action, `the action is %s, and must be "ask" or "never"`, quote(r.Action))
 	}
+	if m := checkPeople(r); m != nil {
+		return m
+	}
 	for _, name := range r.Effects {
 		if e := effect.Effect(name); (e == effect.Read || e == effect.Write) && !namesPaths(r.Only) {
 			return mistake("effects", name, "%s happens on most calls, so the rule needs only.paths to say which files", quote(name))

@@ -37,6 +37,9 @@ func Evaluate(set Set, call toolcall.Examined, facts Facts) Verdict {
 	if len(held) == 0 {
 		return Verdict{Outcome: Allow, Cause: Unrestricted}
 	}
+	if set.TooFew(Verdict{Holds: held}) {
+		return Verdict{Outcome: Deny, Cause: TooFewPeople, Holds: held}
+	}
 	if grants := j.granted(set.Grants, held); len(grants) > 0 {
 		return Verdict{Outcome: Allow, Cause: Granted, Holds: held, Grants: grants}
 	}
@@ -103,6 +106,9 @@ func (j *judge) builtIn(set Set) []Hold {
 			hold(Tamper, tamperTitle)
 		case set.NoPolicy && heldWithoutPolicy(f.Effect):
 			hold(NoPolicy, noPolicyTitle)
+		case f.Effect == effect.Opaque && slices.ContainsFunc(set.Rules, enforcedForTwo):
+			hold(Opaque, opaqueForTwoTitle)
+			held[len(held)-1].Rule.People = twoPeople
 		case f.Effect == effect.Opaque && slices.ContainsFunc(set.Rules, mindsOpaque):
 			hold(Opaque, opaqueTitle)
 		}

@@ -20,7 +20,7 @@ func ExceptionOffers(set Set, v Verdict, call toolcall.Examined, facts Facts) []
 	set.Rules, set.Grants = slices.Clone(set.Rules), nil
 	for _, r := range v.Rules() {
 		i := slices.IndexFunc(set.Rules, func(other Rule) bool { return other.Ref() == r.Ref() })
-		if i < 0 || r.hasLists() || r.Source.File != "" || r.Never() {
+		if i < 0 || r.hasLists() || r.Source.File != "" || r.Never() || needsTwo(r) {
 			return nil
 		}
 		var except message.Conditions

@@ -28,7 +28,7 @@ func Live(grants []message.Grant, now time.Time) []message.Grant {
 
 // granted returns the grants that together lift every hold, or nil.
 func (j *judge) granted(grants []message.Grant, held []Hold) (ids []string) {
-	if (Verdict{Holds: held}).Has(Tamper, NoPolicy) {
+	if !(Verdict{Holds: held}).Grantable() {
 		return nil
 	}
 	grants = Live(grants, j.Now)
@@ -77,7 +77,7 @@ func (j *judge) lifts(cover message.Cover, h Hold) bool {
 
 // GrantOffers lists the grants that would each, alone, let a held call through.
 func GrantOffers(v Verdict, call toolcall.Examined, facts Facts) []message.GrantOffer {
-	if v.Has(Tamper, NoPolicy) {
+	if !v.Grantable() {
 		return nil
 	}
 	exact := message.Cover{Kind: message.CoverExact, Fingerprint: facts.Fingerprint()}

@@ -49,6 +49,9 @@ type List struct {
 // Lists returns the parts of a rule that are not empty.
 func (r Rule) Lists() []List {
 	lists := []List{{"Effects", r.Effects}, {"Trigger words", r.Triggers}, {"Free", r.Scope.Free}}
+	if needsTwo(r) {
+		lists = append(lists, List{"Approved by", []string{"two people"}})
+	}
 	if r.hasLists() {
 		lists = append(lists, List{"Except", r.Scope.Except}, List{"Only", r.Scope.Only})
 	}
@@ -85,6 +88,8 @@ type Set struct {
 	Paused bool
 	// Grants are the policy's that have not ended.
 	Grants []message.Grant
+	// OtherPeople counts those besides the owner who could answer.
+	OtherPeople int
 	// NoPolicy says that the agent is paired, and no policy has arrived yet.
 	NoPolicy bool
 	// Off says that there is no pairing and no rules file, so nothing is guarded.
@@ -145,7 +150,7 @@ func Switches() []string {
 func Abilities() []string {
 	can := []string{
 		message.CanNever, message.CanConditions, message.CanOutcomes, message.CanDesk, message.CanAway, message.CanSectionOnly,
-		message.CanHealthForget, message.CanDriftCancel,
+		message.CanDevices, message.CanPeople, message.CanHealthForget, message.CanDriftCancel,
 	}
 	for _, e := range Effects() {
 		can = append(can, message.CanEffect+string(e))

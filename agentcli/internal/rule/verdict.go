@@ -28,6 +28,7 @@ const (
 	Paused                    // Deny
 	Forbidden                 // Deny: a never-rule matches
 	Refused                   // Deny: the owner denied this very request
+	TooFewPeople              // Deny: it takes two people, and there is one
 	Restricted                // Ask
 	Granted                   // Allow: see Verdict.Grants
 	Unrestricted              // Allow

@@ -28,7 +28,10 @@ type Pairing struct {
 	// Since is when the pairing was made.
 	Since time.Time
 
-	dir string
+	home      Home
+	creds     channel.Credentials
+	dir       string
+	hasGuests bool
 }
 
 // Path returns a place for state that ends with this pairing.
@@ -36,9 +39,12 @@ func (p *Pairing) Path(elem ...string) string {
 	return filepath.Join(append([]string{p.dir}, elem...)...)
 }
 
-// Pairing reads the secrets file. Any error but ErrNotPaired means that there
-// is a pairing which cannot be used.
-func (h Home) Pairing() (*Pairing, error) {
+func (h Home) damagedSecrets() error {
+	return fmt.Errorf("%s %w; pair again with agentcli pair --force", h.SecretsPath(), ErrDamaged)
+}
+
+// secrets reads the values in the secrets file.
+func (h Home) secrets() (map[string]string, error) {
 	path := h.SecretsPath()
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -50,12 +56,10 @@ func (h Home) Pairing() (*Pairing, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the pairing; check the file's owner and mode: %w", err)
 	}
-	// The parser's errors quote the file, so they are never shown.
-	damaged := fmt.Errorf("%s %w; pair again with agentcli pair --force", path, ErrDamaged)
 	// It compiles no patterns at start-up, which every tool call would pay for.
 	vars, err := envparse.Parse(strings.NewReader(strings.TrimPrefix(string(data), "\ufeff")))
 	if err != nil {
-		return nil, damaged
+		return nil, h.damagedSecrets() // The parser's errors quote the file, so they are never shown.
 	}
 	switch version, _ := strconv.Atoi(vars["FORMAT_VERSION"]); {
 	case version > secretsVersion:
@@ -63,15 +67,26 @@ func (h Home) Pairing() (*Pairing, error) {
 	case version == 0 && vars["CHANNEL_TOKEN"] != "":
 		return nil, fmt.Errorf("%s holds another program's pairing; replace it with agentcli pair --force", path)
 	}
+	return vars, nil
+}
+
+// Pairing reads the secrets file. Any error but ErrNotPaired means that there
+// is a pairing which cannot be used.
+func (h Home) Pairing() (*Pairing, error) {
+	vars, err := h.secrets()
+	if err != nil {
+		return nil, err
+	}
 	creds := channel.Credentials{RelayURL: vars["RELAY_URL"], ChannelID: vars["CHANNEL_ID"], Token: vars["CHANNEL_TOKEN"]}
 	since, err := time.Parse(time.RFC3339, vars["PAIRED_AT"])
 	if errors.Join(err, creds.MasterKey.UnmarshalText([]byte(vars["MASTER_KEY"])), creds.PhoneKey.UnmarshalText([]byte(vars["PHONE_KEY"]))) != nil {
-		return nil, damaged
+		return nil, h.damagedSecrets()
 	}
 	p, err := h.pairing(creds, since)
 	if err != nil {
-		return nil, fmt.Errorf("%w (%w)", damaged, err)
+		return nil, fmt.Errorf("%w (%w)", h.damagedSecrets(), err)
 	}
+	p.hasGuests = vars[guestVar(1)+"ID"] != ""
 	return p, nil
 }
 
@@ -81,16 +96,20 @@ func (h Home) SavePairing(creds channel.Credentials, now time.Time) (*Pairing, e
 	if err != nil {
 		return nil, err
 	}
-	// Scripts source this file or cut it at "=". A channel's values need no quotes.
-	text := fmt.Sprintf("FORMAT_VERSION=%d\nRELAY_URL=%s\nCHANNEL_ID=%s\nCHANNEL_TOKEN=%s\nMASTER_KEY=%s\nPHONE_KEY=%s\nPAIRED_AT=%s\n",
-		secretsVersion, p.Relay().URL(), creds.ChannelID, creds.Token, creds.MasterKey, creds.PhoneKey, now.UTC().Format(time.RFC3339))
-	if err := WriteFile(h.SecretsPath(), []byte(text)); err != nil {
+	if err := WriteFile(h.SecretsPath(), []byte(p.secretsText())); err != nil {
 		return nil, err
 	}
 	if err := os.RemoveAll(h.pairings()); err != nil {
 		return nil, err
 	}
 	return p, writeError(p.dir, os.MkdirAll(p.dir, 0o700))
+}
+
+// secretsText is the owner's part of the file. Scripts source it or cut it at "=", and a channel's values need no quotes.
+func (p *Pairing) secretsText() string {
+	c := p.creds
+	return fmt.Sprintf("FORMAT_VERSION=%d\nRELAY_URL=%s\nCHANNEL_ID=%s\nCHANNEL_TOKEN=%s\nMASTER_KEY=%s\nPHONE_KEY=%s\nPAIRED_AT=%s\n",
+		secretsVersion, p.Relay().URL(), c.ChannelID, c.Token, c.MasterKey, c.PhoneKey, p.Since.UTC().Format(time.RFC3339))
 }
 
 // RemovePairing forgets the pairing and all its state.
@@ -108,7 +127,11 @@ func (h Home) pairing(creds channel.Credentials, since time.Time) (*Pairing, err
 	if err != nil {
 		return nil, err
 	}
-	// A folder for each pairing keeps a process of the old one out of the new one's state.
+	return &Pairing{Channel: ch, Since: since, home: h, creds: creds, dir: filepath.Join(h.pairings(), folderFor(creds))}, nil
+}
+
+// folderFor names a folder for each pairing, which keeps a process of an old one out of the new one's state.
+func folderFor(creds channel.Credentials) string {
 	sum := sha256.Sum256(creds.PhoneKey)
-	return &Pairing{ch, since, filepath.Join(h.pairings(), hex.EncodeToString(sum[:8]))}, nil
+	return hex.EncodeToString(sum[:8])
 }

@@ -14,6 +14,7 @@ func main() {
 	dir := root.PersistentFlags().String("dir", "", "the folder that holds this phone's keys and state")
 	_ = root.MarkPersistentFlagRequired("dir") // The flag exists.
 	root.AddCommand(answerCommand(dir), pairCommand(dir), probeCommand(dir), releaseCommand(dir), rulesCommand(dir))
+	root.AddCommand(inviteCommand(dir), joinCommand(dir), admitCommand(dir), removeCommand(dir), pauseCommand(dir), resumeCommand(dir))
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "testphone:", err)
 		os.Exit(1)

@@ -38,6 +38,10 @@ func Pair(ctx context.Context, dir, relayURL, relayKey string, show func(code st
 		return nil, err
 	}
 	show(pairing.Code.String())
+	return finish(ctx, dir, pairing)
+}
+
+func finish(ctx context.Context, dir string, pairing *channel.Pairing) (*Phone, error) {
 	creds, err := pairing.Wait(ctx)
 	if err != nil {
 		return nil, err

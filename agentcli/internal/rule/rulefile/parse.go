@@ -48,6 +48,7 @@ type entry struct {
 	Title       string     `toml:"title"`
 	Description string     `toml:"description"`
 	Action      string     `toml:"action"`
+	People      int        `toml:"people"`
 	Enabled     *bool      `toml:"enabled"`
 	Effects     []string   `toml:"effects"`
 	Triggers    []string   `toml:"triggers"`
@@ -106,6 +107,7 @@ func (e entry) rule() (r message.Rule, _ *rule.Mistake) {
 	}
 	r.Title, r.Description = cmp.Or(strings.TrimSpace(e.Title), r.Title), cmp.Or(e.Description, r.Description)
 	r.Action, r.Enabled = cmp.Or(e.Action, r.Action), e.Enabled == nil || *e.Enabled
+	r.People = cmp.Or(e.People, r.People)
 	r.Effects, r.Triggers = append(r.Effects, e.Effects...), append(r.Triggers, e.Triggers...)
 	r.Only, r.Except = rule.Join(r.Only, message.Conditions(e.Only)), rule.Join(r.Except, message.Conditions(e.Except))
 	r.Scope = message.Scope{Free: r.Scope.Free}
@@ -137,6 +139,8 @@ func (e entry) check(r message.Rule) *rule.Mistake {
 		return &rule.Mistake{Reason: "the rule needs a title, or a template"}
 	case e.Action != "" && len(r.Effects)+len(r.Triggers) == 0:
 		return &rule.Mistake{Key: "action", Reason: "the rule has an action, but no effects or triggers to apply it to"}
+	case e.People > 1 && len(r.Effects)+len(r.Triggers) == 0:
+		return &rule.Mistake{Key: "people", Reason: "the rule asks for two people, but has no effects or triggers to ask about"}
 	}
 	return nil
 }
@@ -176,5 +180,5 @@ func syntaxError(path string, text []byte, err error) *Error {
 	return &Error{path, line, shorten(reason, 200)}
 }
 
-const knownKeys = "a [[rule]] takes template, title, description, action, enabled, effects, triggers and free, " +
+const knownKeys = "a [[rule]] takes template, title, description, action, people, enabled, effects, triggers and free, " +
 	"and under only and except: paths, branches, hosts, recipients and outside_project"
