@@ -14,10 +14,6 @@ import (
 )
 
 func (r *run) checkInvariants() {
-	if r.ctx.Err() != nil {
-		r.violate("did not settle within %v", r.limit)
-		return
-	}
 	// The phone takes in what is left, without answering it.
 	r.owner.Waiting(message.Check{})
 	cards, err := r.owner.Cards()

@@ -81,6 +81,9 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusServiceUnavailable)
 		return
 	case "delay":
+		if fraction > 0.9 { // A slow relay, on both sides of the 3 seconds that a fetch may take.
+			pause = time.Duration((fraction - 0.87) * float64(30*time.Second))
+		}
 		time.Sleep(pause)
 	case "corrupt request":
 		flipBit(body, fraction)

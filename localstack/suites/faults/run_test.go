@@ -31,7 +31,26 @@ type plan struct {
 	restart func()
 	// agentcli, if set, replaces the real binary.
 	agentcli string
+	// scenario is what the workers do. Without one, they run check.
+	scenario scenario
 }
+
+// A scenario is one kind of work, and the invariants that are its own.
+type scenario interface {
+	prepare(r *run, relay *harness.Relay)
+	work(r *run, worker uint64)
+	// editPolicy is what each new policy changes.
+	editPolicy(*message.Policy)
+	check(r *run)
+}
+
+// checks is the scenario of an agent that asks by itself.
+type checks struct{}
+
+func (checks) prepare(*run, *harness.Relay) {}
+func (checks) work(r *run, worker uint64)   { r.work(worker) }
+func (checks) editPolicy(*message.Policy)   {}
+func (checks) check(r *run)                 { r.checkInvariants() }
 
 // attempt is what one agentcli check said.
 type attempt struct {
@@ -49,10 +68,10 @@ type run struct {
 	agent *harness.Agent
 	owner *harness.Phone
 
-	approved, agentKills atomic.Int64
-	mu                   sync.Mutex
-	attempts             []attempt
-	violations           []string
+	approved, agentKills, fullDisks atomic.Int64
+	mu                              sync.Mutex
+	attempts                        []attempt
+	violations                      []string
 }
 
 // execute returns the invariants that were broken.
@@ -67,16 +86,22 @@ func (p plan) execute(t *testing.T) []string {
 	r.proxy = newProxy(p.relay.URL, r.seed)
 	front := httptest.NewServer(r.proxy)
 	t.Cleanup(front.Close)
-	r.owner = harness.Pair(t, &harness.Relay{URL: front.URL, Key: p.relay.Key}, r.agent)
+	fronted := &harness.Relay{URL: front.URL, Key: p.relay.Key}
+	r.owner = harness.Pair(t, fronted, r.agent)
 	var cancel context.CancelFunc
 	r.ctx, cancel = context.WithTimeout(t.Context(), p.limit)
 	defer cancel()
+
+	if r.scenario == nil {
+		r.scenario = checks{}
+	}
+	r.scenario.prepare(r, fronted)
 
 	start := time.Now()
 	r.proxy.faulty.Store(true)
 	var group sync.WaitGroup
 	for i := range uint64(workers) {
-		group.Go(func() { r.work(i) })
+		group.Go(func() { r.scenario.work(r, i) })
 	}
 	group.Go(r.changePolicy)
 	settled := make(chan struct{})
@@ -84,9 +109,13 @@ func (p plan) execute(t *testing.T) []string {
 	relayKills, phoneKills := r.supervise(settled)
 	r.proxy.repeats.Wait()
 
-	r.checkInvariants()
-	t.Logf("seed %d: %d approvals in %d attempts, %v; kills: %d agent, %d relay, %d phone; faults: %v", r.seed, r.approved.Load(),
-		len(r.attempts), time.Since(start).Round(time.Second), r.agentKills.Load(), relayKills, phoneKills, r.proxy.injected)
+	if r.ctx.Err() != nil {
+		r.violate("did not settle within %v", r.limit)
+	} else {
+		r.scenario.check(r)
+	}
+	t.Logf("seed %d: %d approvals in %d attempts, %v; kills: %d agent, %d relay, %d phone; %d full disks; faults: %v", r.seed, r.approved.Load(),
+		len(r.attempts), time.Since(start).Round(time.Second), r.agentKills.Load(), relayKills, phoneKills, r.fullDisks.Load(), r.proxy.injected)
 	return r.violations
 }
 
@@ -147,7 +176,7 @@ func (r *run) work(worker uint64) {
 func (r *run) changePolicy() {
 	random := rand.New(rand.NewPCG(r.seed, 100))
 	for held := int64(0); r.active(); time.Sleep(20 * time.Millisecond) {
-		policy, _ := r.owner.EditPolicy(r.ctx, func(*message.Policy) {}) // The proxy may spoil it.
+		policy, _ := r.owner.EditPolicy(r.ctx, r.scenario.editPolicy) // The proxy may spoil it.
 		r.output(r.command("refresh"), random)
 		if policy.Version > 1 {
 			policy.Version = 1 + random.Int64N(policy.Version-1)
@@ -168,8 +197,18 @@ func (r *run) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
+// onAFullDisk makes cmd fail at every write to a file, now and then.
+func (r *run) onAFullDisk(cmd *exec.Cmd, random *rand.Rand) *exec.Cmd {
+	if r.active() && random.IntN(12) == 0 {
+		r.fullDisks.Add(1)
+		cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -f 0 && exec "$0" "$@"`}, cmd.Args...)
+	}
+	return cmd
+}
+
 // output runs cmd, and now and then kills it on the way.
 func (r *run) output(cmd *exec.Cmd, random *rand.Rand) []byte {
+	cmd = r.onAFullDisk(cmd, random)
 	doomed, after := r.active() && random.IntN(8) == 0, time.Duration(random.Int64N(int64(40*time.Millisecond)))
 	var out bytes.Buffer
 	if cmd.Stdout = &out; cmd.Start() != nil {

@@ -14,3 +14,9 @@ func TestSoakOnTheEmbeddedStore(t *testing.T) {
 func TestSoakOnDynamoDB(t *testing.T) {
 	onDynamoDB(t, 1000, 45*time.Minute).mustHold(t)
 }
+
+func TestSoakTheGateWithThreeDevices(t *testing.T) {
+	p := onEmbeddedStore(t, 1000, 45*time.Minute)
+	p.scenario = &hooks{}
+	p.mustHold(t)
+}
