@@ -47,7 +47,9 @@ func (a *account) saveBudget(ctx context.Context, stack deployed) error {
 				NotificationType: types.NotificationTypeActual, ComparisonOperator: types.ComparisonOperatorGreaterThan,
 				ThresholdType: types.ThresholdTypePercentage, Threshold: 100,
 			},
-			Subscribers: []types.Subscriber{{SubscriptionType: types.SubscriptionTypeEmail, Address: new(stack.parameters["AlertEmail"])}},
+			Subscribers: []types.Subscriber{
+				{SubscriptionType: types.SubscriptionTypeEmail, Address: new(stack.parameters["AlertEmail"])},
+			},
 		}},
 	})
 	return budgetError(err)

@@ -202,7 +202,8 @@ func TestLocalStackHasItsOwnAddress(t *testing.T) {
 func TestTheBudgetFollowsItsSettingUntilTeardown(t *testing.T) {
 	w := newWorld(t)
 	amounts := func() (found []string) {
-		out, err := budgets.NewFromConfig(server.Config()).DescribeBudgets(t.Context(), &budgets.DescribeBudgetsInput{AccountId: new(stack.Account)})
+		input := &budgets.DescribeBudgetsInput{AccountId: new(stack.Account)}
+		out, err := budgets.NewFromConfig(server.Config()).DescribeBudgets(t.Context(), input)
 		harness.Must(t, err)
 		for _, budget := range out.Budgets {
 			found = append(found, *budget.BudgetLimit.Amount)

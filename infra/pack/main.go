@@ -65,7 +65,10 @@ func pack(from fs.FS, to string, r *release) error {
 		}
 	}
 	fmt.Printf("%s", sums)
-	return errors.Join(os.Chmod(filepath.Join(to, "install.sh"), 0o755), os.WriteFile(filepath.Join(to, "SHA256SUMS"), sums, 0o644))
+	if err := os.Chmod(filepath.Join(to, "install.sh"), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(to, "SHA256SUMS"), sums, 0o644)
 }
 
 func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

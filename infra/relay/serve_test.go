@@ -210,3 +210,22 @@ func TestBadFlagsSayWhatToChange(t *testing.T) {
 		}
 	}
 }
+
+func TestDailyBytesIsTheBudgetOfEachEnd(t *testing.T) {
+	r := start(t, "a-relay-key-of-enough-length", "--daily-bytes", "10000")
+	_, answer := call(t.Context(), "POST", r.url+"/pair", "a-relay-key-of-enough-length", `{"offer": "x"}`)
+	var app struct{ ChannelID, Token string }
+	if err := json.Unmarshal([]byte(answer), &app); err != nil {
+		t.Fatal(err)
+	}
+	for _, push := range []struct {
+		size int
+		want string
+	}{{6000, `"notified"`}, {6000, `"daily_limit"`}, {500, `"notified"`}} {
+		body := `{"a":"` + strings.Repeat("x", push.size) + `"}`
+		_, answer := call(t.Context(), "POST", r.url+"/channel/"+app.ChannelID+"/push?role=app", app.Token, body)
+		if !strings.Contains(answer, push.want) {
+			t.Errorf("%d bytes were answered %s", push.size, answer)
+		}
+	}
+}

@@ -40,7 +40,9 @@ func (a *API) pull(w http.ResponseWriter, r *http.Request) error {
 }
 
 // await tries to answer whenever the mailbox may have gained a message, until it has or wait is over.
-func (a *API) await(ctx context.Context, who caller, box store.Mailbox, wait time.Duration, answer func() (bool, error)) (bool, error) {
+func (a *API) await(
+	ctx context.Context, who caller, box store.Mailbox, wait time.Duration, answer func() (bool, error),
+) (bool, error) {
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	for {
@@ -75,8 +77,8 @@ func (a *API) await(ctx context.Context, who caller, box store.Mailbox, wait tim
 	}
 }
 
-// handOver answers with the mailbox's messages, if it has any.
-func (a *API) handOver(w http.ResponseWriter, r *http.Request, who caller, box store.Mailbox, manual bool) (answered bool, err error) {
+// handOver answers with the mailbox's messages, and reports whether it had any.
+func (a *API) handOver(w http.ResponseWriter, r *http.Request, who caller, box store.Mailbox, manual bool) (bool, error) {
 	ctx := r.Context()
 	messages, err := a.cfg.Store.List(ctx, box, a.cfg.Now())
 	if len(messages) == 0 || err != nil {

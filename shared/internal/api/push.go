@@ -75,7 +75,9 @@ func (a *API) holdBody(r *http.Request, who caller) (release func(), err error) 
 }
 
 // deliver stores an admitted push that is within the limits, and sees that the owner hears of it.
-func (a *API) deliver(ctx context.Context, push store.Push, before store.Admission, box store.Mailbox, message store.Message) (notified bool, err error) {
+func (a *API) deliver(
+	ctx context.Context, push store.Push, before store.Admission, box store.Mailbox, message store.Message,
+) (notified bool, err error) {
 	notifies := push.Notice != store.Notice{} && before.Device.Kind != ""
 	// A retry notifies again, since its first attempt may have failed before it could.
 	last := before.LastNotice
