@@ -82,7 +82,7 @@ type Finding struct {
 	Main bool `json:"main,omitempty"`
 	// Search, on a read, says that the targets are folders, and which of their files the tool prints.
 	Search *Search `json:"-"`
-	// Keeps marks a deletion by a git command that refuses to lose work.
+	// Keeps marks a deletion that loses no work, as by rmdir or by a git command that refuses to.
 	Keeps bool `json:"keeps,omitempty"`
 	// Fresh marks a write that fills the file from nothing but the call's own text, or
 	// a command's output. A copy, a move, a link and an edit are not fresh.

@@ -56,7 +56,12 @@ var namings = []naming{
 	{"buy purchase pay", "", effect.Purchase},
 	{"create place submit complete confirm send", `order payment charge checkout transfer payout refund money
 		booking`, effect.Purchase},
-	{"book", "flight hotel ride ticket", effect.Purchase},
+	{"transfer wire withdraw", "money funds payment bank wire wallet", effect.Purchase},
+	{"book reserve", "flight flights hotel hotels ride ticket tickets room table car trip", effect.Purchase},
+	{"subscribe subscription", `topic channel event events notification notifications webhook newsletter feed resource
+		mqtt pubsub sns ` + forges, harmless},
+	{"subscribe", "", effect.Purchase},
+	{"create start renew upgrade", "subscription", effect.Purchase},
 	{"send post reply dm add", chatNouns, effect.Message},
 	{"create add post submit reply", "comment issue review discussion pull post", effect.Post},
 	{"note", forges, effect.Post},

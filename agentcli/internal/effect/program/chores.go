@@ -101,6 +101,7 @@ func (c *call) codeFile(language string, file word.Word) {
 	if text.Empty() || text.Len() > effect.MaxCommand {
 		return
 	}
+	c.read = true
 	c.Within(abs.String(), func() {
 		inTests := file.Like("test/*|tests/*|spec/*|*/tests/*|*/__tests__/*")
 		if c.catalog.chores == 0 && !inTests && !isChore(file.Base().String()) && !text.Like(frameworks) {

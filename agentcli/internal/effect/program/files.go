@@ -36,7 +36,9 @@ func (c *call) remove() {
 	if o.Has("-p --parents") && c.Name == "rmdir" {
 		o.Operands[0] = o.Operands[0].Doubt()
 	}
-	c.deletes(o.Operands...)
+	f := c.deletion("deletes", o.Operands...)
+	f.Keeps = c.Name == "rmdir" && !c.Args.Has("/s|/S") // It refuses a folder that holds anything.
+	c.Add(f)
 	c.Out, c.Sure = shell.Stream{}, o.Surely("-f --force")
 }
 

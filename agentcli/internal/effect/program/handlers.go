@@ -1,8 +1,6 @@
 package program
 
-import (
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
-)
+import "github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 
 // handler returns the code for a program that a table's line cannot describe, or nil.
 func handler(name string) func(*call) {

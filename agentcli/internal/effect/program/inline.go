@@ -16,6 +16,8 @@ type code struct {
 	snippet.Snippet
 	// db is where its queries go.
 	db database
+	// mentioned holds the answers of mentions.
+	mentioned map[string]bool
 }
 
 // inline examines code in another language, by the functions that it calls.
@@ -48,7 +50,7 @@ func (c *call) examineCode(language string, text word.Word, db database) {
 		}
 		return
 	}
-	p := code{c.in(c.Scope), snippet.Lex(language, text), db}
+	p := code{c.in(c.Scope), snippet.Lex(language, text), db, map[string]bool{}}
 	p.In = shell.Stream{}
 	if text.Contains("chdir") || text.Contains("cwd") {
 		p.Scope = p.Scope.Anywhere()
@@ -81,17 +83,14 @@ func (p code) examine() {
 	}
 }
 
-// scan accounts for one search of the source.
-func (p code) scan() bool { return p.Spend(len(p.Source) / 4096) }
-
 // mentions reports whether the code has one of the names, or a string that ends in one.
 func (p code) mentions(names string) bool {
-	for name := range strings.FieldsSeq(names) {
-		if p.scan() && (strings.Contains(p.Source, name) || p.Strings.Has("*"+name)) {
-			return true
-		}
+	if _, looked := p.mentioned[names]; !looked {
+		p.mentioned[names] = slices.ContainsFunc(strings.Fields(names), func(name string) bool {
+			return strings.Contains(p.Source, name) || p.Strings.Has("*"+name)
+		})
 	}
-	return false
+	return p.mentioned[names]
 }
 
 // values works out a call's positional arguments.
@@ -100,7 +99,7 @@ func (p code) values(rest string) word.List {
 	for _, arg := range snippet.Arguments(rest) {
 		name, _, assigns := strings.Cut(arg, "=")
 		named := assigns && !strings.ContainsAny(name, `"(`) && len(values) > 0
-		if named || arg[0] == '{' || strings.Contains(arg, "=>") || !p.scan() {
+		if named || arg[0] == '{' || strings.Contains(arg, "=>") || !p.Spend(1) {
 			continue
 		}
 		for _, expr := range p.Resolve(arg) {
@@ -119,7 +118,7 @@ func (p code) examineCall(name, rest string) {
 		return
 	}
 	if passed {
-		rest = "(unknown)"
+		rest = "(?)"
 	}
 	name = p.Imported(name)
 	for _, f := range functions {
@@ -170,69 +169,6 @@ func (p code) perform(does action, name, rest string) {
 	}
 }
 
-func (p code) removes(name string, values word.List) {
-	files := word.List{p.ExpandHome(values.At(0))}
-	switch {
-	case word.Among(p.Language, "perl ruby") && len(values) > 1:
-		files = values
-	case files[0].Empty() || name[0] == '.' && p.Language == "python":
-		files[0] = word.Unknown()
-	}
-	p.deletes(files...)
-	if files[0].HasGap() {
-		p.namedFiles(p.MayWrite)
-	}
-}
-
-// subject returns the file that a function is given, or a gap if it is a method of one.
-func (p code) subject(name string, values word.List) word.Word {
-	if values.At(0).Empty() || word.Like(name, "*.read_*s|*.read_text|*.write_*|.open") {
-		return word.Unknown()
-	}
-	return values[0]
-}
-
-// opens handles the functions that write a file, or may.
-func (p code) opens(name, rest string, values word.List) {
-	file := p.subject(name, values)
-	switch {
-	case word.Like(name, "*rename*|*replace|*move|*copy*|*.cp*|*.mv|*link*"):
-		p.uses(p.Reads, file)
-		p.uses(p.MayWrite, file)
-		p.uses(p.Writes, word.Or(values.At(1), word.Unknown()))
-	case strings.Contains(name, "chmod"):
-		p.uses(p.Alters, file)
-	case word.Like(name, "*open|*openSync") && !p.Literals(rest).Has("w|w+|wb|wt|a|a+|ab|r+|x|>*"):
-		p.uses(p.Reads, word.Or(file.TrimLeft("<"), word.Unknown()))
-	default:
-		p.uses(p.Writes, file.TrimLeft(">"))
-	}
-}
-
-// uses applies a step to a file. If the code computes its path, every path that the code names could be it.
-func (p code) uses(step func(word.Word), file word.Word) {
-	if file.HasGap() {
-		p.namedFiles(step)
-	}
-	if file.AfterGaps() != "" {
-		step(p.ExpandHome(file))
-	}
-}
-
-// namedFiles applies a step to every string that looks like a path.
-func (p code) namedFiles(step func(word.Word)) {
-	const most = 32 // Past that the code is about more than a few files.
-	paths := p.Strings.Without(func(literal word.Word) bool {
-		return !literal.Like("*.*|*/*") || literal.Like("* *|*\n*|*://*|*\\*") || literal.Len() <= 2
-	})
-	if !p.Spend(1+len(p.Strings)/16) || p.catalog.chores > 0 {
-		return
-	}
-	for _, file := range paths.First(most) {
-		step(p.ExpandHome(file.TrimLeft(">")))
-	}
-}
-
 func (p code) httpCall(name, rest string) {
 	r := request{url: word.Unknown()}
 	if method := word.Of(name).AfterLast("."); word.Among(method.Lower(), "get post put patch delete") {
@@ -261,7 +197,7 @@ func (p code) httpCall(name, rest string) {
 	}
 	// A variable is followed one step, to what it was assigned.
 	for _, arg := range snippet.Arguments(rest) {
-		if name := word.Of(arg).AfterLast("=:").Trim(" {}"); !name.Empty() && p.scan() {
+		if name := word.Of(arg).AfterLast("=:").Trim(" {}"); !name.Empty() && p.Spend(1) {
 			args += "," + strings.Join(p.Resolve(name.String()), ",")
 		}
 	}

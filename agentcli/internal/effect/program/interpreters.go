@@ -55,6 +55,9 @@ func onlyOptions(args word.List) bool {
 
 func (c *call) interpret(d dialect, o argv.Options) {
 	c.words = o.Operands
+	if d.language == "python" {
+		c.readLikelyFiles()
+	}
 	if o.Has("-i") && word.Among(d.language, "perl ruby") {
 		for _, file := range o.Operands {
 			c.Writes(file)
@@ -74,12 +77,13 @@ func (c *call) interpret(d dialect, o argv.Options) {
 	case script.Like("http://*|https://*"):
 		c.Found(hides, "runs code from "+hostOf(script).Brief())
 	default:
+		inner := c.as(script, o.Operands[1:])
 		if data, ok := c.Written(script); ok {
 			c.inlineStream(d.language, data)
 		} else {
-			c.codeFile(d.language, script)
+			inner.codeFile(d.language, script)
 		}
-		c.as(script, o.Operands[1:]).unreadScript()
+		inner.unreadScript()
 	}
 }
 

@@ -94,9 +94,12 @@ func TestNoWrapperHidesAnEffect(t *testing.T) {
 			all = append(all, samples(t, file)...)
 		}
 	}
-	// A new shell's arguments and a script's defaults are known, so they hide nothing.
+	// A new shell's arguments and a script's defaults are known, so they hide nothing,
+	// and a script on another machine is not read wherever it is.
 	all = slices.DeleteFunc(all, func(s sample) bool {
-		return len(s.Effects) == 0 || s.Effects[0] == effect.Opaque && word.Like(s.Command, "*$@*|*$1*|*:-*") || strings.Contains(s.Command, "$*")
+		const knownInside = "*$@*|*$1*|*:-*|*$place*|*test.sh*"
+		return len(s.Effects) == 0 || s.Effects[0] == effect.Opaque && word.Like(s.Command, knownInside) ||
+			strings.Contains(s.Command, "$*")
 	})
 	// Wrapping can make the text invalid, and then opaque is the right answer.
 	check := func(t interface{ Errorf(string, ...any) }, s sample, wrappings ...string) {
@@ -172,4 +175,12 @@ func BenchmarkShell(b *testing.B) {
 	for b.Loop() {
 		program.Shell("cd web && npm test -- --runInBand 2>&1 | tail -n 30", env)
 	}
+}
+
+func FuzzMakefile(f *testing.F) {
+	f.Add(recipes)
+	f.Add("include Makefile\nA = $(A)$(B)$(B)\nB = $(A)$(A)\na%b: $(A)\n\t$(call A,${B}) $(\ndefine C\n")
+	f.Fuzz(func(_ *testing.T, text string) {
+		program.Shell("make; make ab ship; patch -p1 < Makefile", machine(map[string]string{"Makefile": text}))
+	})
 }

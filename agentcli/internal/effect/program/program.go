@@ -50,6 +50,8 @@ type call struct {
 	catalog *catalog
 	// words are the arguments that trigger words are looked for in.
 	words word.List
+	// read is set once the program's own code has been read, so its name need not be guessed from.
+	read bool
 }
 
 // Run implements [shell.Programs].

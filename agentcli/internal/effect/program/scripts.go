@@ -89,6 +89,7 @@ func (c *call) unreadScript() {
 		return
 	}
 	script := c.as(c.Path, c.Args)
+	script.read = c.read
 	if script.Name == "pair.sh" && strings.HasPrefix(c.Args.At(0).Lower(), "claw") {
 		c.Exec(c.Scope, c.Args.Prepend("agentcli", "pair"))
 	}

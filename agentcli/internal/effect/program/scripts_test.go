@@ -78,3 +78,88 @@ func TestALinkToAProtectedFileIsProtected(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatCannotBeReadIsNeverHarmless(t *testing.T) {
+	env := machine(map[string]string{
+		"t/wipe.sh": "rm -rf photos",
+		"zero.sh":   "#!/bin/sh\x00\nr\x00m a\n",
+		"seed.sql":  strings.Repeat("select 1;\n", effect.MaxCommand/10+1),
+		"outer.sql": `\i inner.sql`,
+		"inner.sql": "DROP TABLE a;",
+	})
+	for command, want := range map[string]string{
+		`cd web && cd "$(git rev-parse --show-toplevel)" && ./t/wipe.sh`: "[delete] ./photos",
+		`cd /srv/trunk && "$(git rev-parse --show-toplevel)/t/run.sh"`:   "[opaque] ",
+		`./zero.sh`:                           "[delete] ./a",
+		`psql -h localhost -f seed.sql`:       "[opaque] ",
+		`psql -h localhost -f outer.sql`:      "[delete] DROP TABLE a",
+		`cat seed inner.sql | sqlite3 dev.db`: "[delete] DROP TABLE a",
+	} {
+		r := program.Shell(command, env)
+		if got := fmt.Sprint(r.Effects(), " ", targets(r, effect.Delete)); got != want {
+			t.Errorf("%q: got %q, want %q", command, got, want)
+		}
+	}
+}
+
+const recipes = `OUT ?= build
+WIPE = $(RM) -r $(1)
+.PHONY: all test
+all: app
+app: main.o
+	$(CC) -o $@ $^ # link
+	@rm -f *.o
+test: all
+	-rm -rf $(OUT) coverage.out $$tmp
+	$(RUNNER) ./...
+	docker rm -f test-db
+tidy:
+	$(call WIPE,$(OUT))
+check: test
+	rm -rf \
+	  web
+ship: all
+ifdef CI
+	git push origin main
+endif
+	$(MAKE) tidy OUT=photos
+`
+
+func TestCodeFilesAndRecipesAreReadButChoresStayQuiet(t *testing.T) {
+	env := machine(map[string]string{
+		"Makefile":     recipes,
+		"wipe.py":      "import os, shutil\nBASE = os.path.expanduser('~/Pictures')\nshutil.rmtree(os.path.join(BASE, 'old'))\n",
+		"tidy.rb":      "require 'fileutils'\nFileUtils.rm_rf(ARGV[0])\n",
+		"ship.js":      "#!/usr/bin/env node\nrequire('child_process').execSync('git push origin main')\n",
+		"report.py":    "import subprocess, tempfile, shutil\nd = tempfile.mkdtemp()\nsubprocess.run(cmd)\nshutil.rmtree(d)\n",
+		"shadow.py":    "import os\nf = '/tmp/a'\ndef drop(f):\n    os.remove(f)\n",
+		"test_shop.py": "import os\nos.remove(made)\nos.remove('test.db')\nsmtp.sendmail(a, b)\n",
+		"test_home.py": "import shutil\nshutil.rmtree('/home/dev/Pictures')\n",
+		"build.js":     "fs.rmSync('dist'); fs.rmSync(out); execSync(command)",
+		"api.js":       "app.post('/', () => db.query('DELETE FROM a')); app.listen(80)",
+		"sweep.js":     "fs.rmSync(out)",
+		"package.json": `{"scripts": {"build": "node sweep.js", "sweep": "node sweep.js"}}`,
+	})
+	for command, want := range map[string]string{
+		`python3 wipe.py`:               "[delete] /home/dev/Pictures/old",
+		`python3 < wipe.py`:             "[delete] /home/dev/Pictures/old",
+		`ruby tidy.rb photos`:           "[delete] ?",
+		`./ship.js`:                     "[git-push] ",
+		`uv run python report.py`:       "[delete] /tmp/XXXXXXXXXX",
+		`python3 shadow.py`:             "[delete] ?",
+		`python3 test_home.py`:          "[delete] /home/dev/Pictures",
+		`npm run sweep`:                 "[delete] ?",
+		`make tidy`:                     "[delete] ./build",
+		`make -j 4 ship`:                "[delete git-push] ./*.o ./photos",
+		`make check`:                    "[delete] ./web",
+		`python3 test_shop.py`:          "[] ",
+		`node build.js; npm run build`:  "[] ",
+		`node api.js`:                   "[] ",
+		`make; make test; make -n ship`: "[] ",
+	} {
+		r := program.Shell(command, env)
+		if got := fmt.Sprint(r.Effects(), " ", targets(r, effect.Delete)); got != want {
+			t.Errorf("%q: got %q, want %q", command, got, want)
+		}
+	}
+}

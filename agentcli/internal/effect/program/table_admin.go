@@ -139,6 +139,7 @@ var migrationRules = []rule{
 	{"prisma", "migrate deploy|dev|reset|resolve !--create-only", migrates},
 	{"prisma", "db push|seed", migrates},
 	{"drizzle-kit", "push|push:*|migrate", migrates},
+	{"drizzle-kit", "push|push:*", harmless}, // It is no release.
 	{"rails rake", "... db:migrate|db:migrate:*|db:rollback|db:seed*|db:setup|db:prepare|db:create*|db:drop*|db:reset|" +
 		"db:purge|db:schema:load|db:truncate_all !db:migrate:status", migrates},
 	{"manage.py django-admin django", "migrate|flush|loaddata|reset_db !--plan|--check", migrates},

@@ -47,7 +47,7 @@ const (
 	nonReaders = `rm rmdir unlink shred rimraf trash trash-put truncate touch tee cp mv ln link install ditto dd chmod
 		chown chgrp chattr chflags setfacl getfacl lsattr xattr git hub gh glab ssh scp sftp rsync ssh-add ssh-keygen
 		ssh-copy-id curl wget xargs env sh bash zsh npm pnpm yarn bun venv virtualenv uv lsof fuser kill pkill pgrep
-		direnv ` + archivers
+		direnv python py ` + archivers
 
 	// notReadFlags matches the flags whose value is not a file to show: an output, a pattern, or a key that is only used.
 	notReadFlags = "-o|--out*|-out|-i|--identity*|--*key|--*key-file|--*cert|--kubeconfig|--*exclude*|--*ignore*|-x|-m|" +
@@ -72,7 +72,7 @@ var writers = []writer{
 	{"sponge ed ex vi vim nvim nano pico emacs dos2unix unix2dos sd fallocate", "", operands, (*shell.Call).Writes},
 	{"sed yq awk tomlq clang-format", "-i|-i*|-ni*|-Ei*|-ri*|--in-place*|--inplace", operands, (*shell.Call).Writes},
 	{"prettier biome gofmt shfmt markdownlint eslint", "-w|--write|--fix", operands, (*shell.Call).Writes},
-	{"plutil", "-replace|-insert|-remove|-create|-convert !-o", operands, (*shell.Call).Writes},
+	{"plutil", "-replace|-insert|-remove|-create|-convert", operands, (*shell.Call).Writes},
 	{"plistbuddy", "-c=Set*|-c=Add*|-c=Delete*|-c=Clear*|-c=Merge*|-c=set*|-c=add*|-c=delete*", operands, (*shell.Call).Writes},
 	{"defaults", "write|delete|import|rename /*|~*", operands, (*shell.Call).Writes},
 	{"sort shuf openssl gpg iconv pandoc base64 plutil textutil git", "", "-o --output -out", (*shell.Call).Creates},

@@ -1,8 +1,6 @@
 package program
 
-import (
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
-)
+import "github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 
 // An action is what a function does: an effect, or one of the kinds below,
 // which depend on its arguments.

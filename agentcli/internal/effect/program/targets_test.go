@@ -35,7 +35,11 @@ func machine(files map[string]string) effect.Env {
 		case "/srv/custom":
 			return effect.Repo{Branch: "fix", Custom: true}
 		}
-		return effect.Repo{Branch: "fix", Aliases: map[string]string{"ship": "push origin main", "nuke": "!rm -rf ."}, IsTag: func(name string) bool { return name == "stable" }}
+		return effect.Repo{
+			Root: env.Dir, Remotes: []string{"github.com/acme/shop"}, Branch: "fix",
+			Aliases: map[string]string{"ship": "push origin main", "nuke": "!rm -rf ."},
+			IsTag:   func(name string) bool { return name == "stable" },
+		}
 	}
 	return env
 }
@@ -87,6 +91,10 @@ func TestEverydayDeletionsHaveKnownTargets(t *testing.T) {
 		`d="/tmp/a src"; rm -rf $d`:                                          "/tmp/a ./src",
 		`IFS=:; d=/tmp/a:src; rm -rf $d`:                                     "/tmp/a ./src",
 		`export d=/tmp/x; sh -c 'rm -rf "$d" "$1"' _ dist`:                   "/tmp/x ./dist",
+		`a=(/tmp/x ~/Documents); rm -rf $a`:                                  "/tmp/x /home/dev/Documents",
+		`d=/tmp/a/b; rm -rf $d:h:h "$d:t"`:                                   "/tmp ./b",
+		`B=/tmp/a; trap 'rm -rf "$B"' EXIT; B=$HOME; exit 0`:                 "/tmp/a /home/dev",
+		"sh -c 'rm \x1a0\x1a \ue000a\ue001'":                                 "./\x1a0\x1a ./\ue000a\ue001",
 		`env -C /tmp rm x`:                                                   "/tmp/x",
 		`python3 -c "import shutil; shutil.rmtree('dist', ignore_errors=1)"`: "./dist",
 	} {
@@ -99,6 +107,9 @@ func TestEverydayDeletionsHaveKnownTargets(t *testing.T) {
 func TestATargetThatCouldBeSomethingElseIsNotKnown(t *testing.T) {
 	for _, command := range []string{
 		`rm -rf /tmp/$x`,
+		`sh -c "rm -rf /tmp/$x"`,
+		`a=(/tmp/x src); rm -rf $a[2]`,
+		`pwsh -c "ri /tmp/a"`,
 		`rm -rf /tmp/$(cat name)`,
 		`rm -rf "${d:-/tmp/x}"`,
 		`cd /tmp/missing; rm -rf *`,
@@ -205,6 +216,15 @@ func TestRecipientsAndHostsAreTargets(t *testing.T) {
 		{`mail -s hi -a 'Bcc: c@x.test' a@x.test`, effect.Email, "a@x.test ?"},
 		{"sendmail -t <<E\nTo: a@x.test\nBcc: b@x.test\n\nhi\nE", effect.Email, "a@x.test b@x.test"},
 		{`make | sendmail -t a@x.test`, effect.Email, "a@x.test ?"},
+		{`mail -s hi 'Ann <a@x.test>, b@x.test'`, effect.Email, "a@x.test b@x.test"},
+		{`git push origin +a:main :old`, effect.ForcePush, "main old"},
+		{`ssh me@web1.test id`, effect.Remote, "web1.test"},
+		{`psql postgres://me:pw@db.test:5432/a -c 'update a set b=1'`, effect.Database, "db.test"},
+		{`PGHOST=db.test psql -c 'update a set b=1'`, effect.Database, "db.test"},
+		{`psql -h "$H" -c 'update a set b=1'`, effect.Database, "?"},
+		{`docker push images.test/a:1`, effect.Deploy, "images.test/a:1 images.test"},
+		{`gh issue create -t a`, effect.Post, "github.com"},
+		{`stripe charges create`, effect.Purchase, "stripe.com"},
 		{`scp a.txt me@files.test:in/`, effect.Upload, "./a.txt files.test"},
 		{`curl -F f=@a.txt https://me:pw@api.test:8443/up`, effect.Upload, "./a.txt api.test"},
 		{`curl -T a.txt --connect-to ::other.test: https://api.test`, effect.Upload, "./a.txt ?"},
@@ -247,6 +267,20 @@ func TestTriggerWordsMatchWhatRunsAndNotData(t *testing.T) {
 		{`bash -c 'echo terraform'`, "terraform", false},
 		{"cat > a <<E\nterraform\nE", "terraform", false},
 		{`git status; make push`, "git push", false},
+		{`cat linkedin-posts.md`, "linkedin", false},
+		{`git add docs/linkedin && pandoc linkedin.md`, "linkedin", false},
+		{`curl https://www.linkedin.com/a.html`, "linkedin", true},
+		{`cat .env`, "cat .env", true},
+		{`git commit -m a --no-verify`, "git commit --no-verify", true},
+		{`git commit -anm a`, "git commit --no-verify", true},
+		{`git commit -m -n`, "git commit -n", false},
+		{`git commit n no verify`, "git commit -n", false},
+		{`git commit -m 'Use --no-verify'`, "git commit --no-verify", false},
+		{`git -c core.hooksPath=/dev/null commit`, "git -c core.hooksPath", true},
+		{`git -C a config core.hooksPath`, "git -c core.hooksPath", false},
+		{`git push origin +a`, "git push --force", true},
+		{`rm -f -r a`, "rm -rf", true},
+		{`rm -f a`, "rm -rf", false},
 		{`firmware`, "rm", false},
 		{`ls`, " ", false},
 	} {

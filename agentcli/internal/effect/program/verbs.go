@@ -80,8 +80,9 @@ func (c *call) guessByVerbs(covered string) {
 		if t.inFlags {
 			said = slices.Concat(said, flags)
 		}
-		if t.inNames && covered == "" && !isChore(c.Name) {
-			said = append(slices.Clip(said), c.Name)
+		if t.inNames && covered == "" && !c.read && !isChore(c.Name) && t.isIn(c.Name, "") {
+			c.Found(t.effect, effect.Describe(t.effect)+" with "+c.Path.Brief()) // on anything, files too
+			return
 		}
 		if slices.ContainsFunc(said, func(phrase string) bool { return t.isIn(phrase, covered) }) {
 			c.Add(c.findingByRule(t.effect, l, len(l.Operands)))

@@ -179,6 +179,9 @@ func (w *walker) simple(s Scope, words word.List, in Stream) outcome {
 // run examines a program, and returns the finished call.
 func (w *walker) run(s Scope, words word.List, in Stream) *Call {
 	out := Stream{Text: word.Unknown(), Files: in.Files, Hint: in.Hint, Composed: in.Composed && !in.Typed}
+	if in.Text == word.FileData() && len(in.Files) == 0 { // a file on another machine
+		out.Text = in.Text
+	}
 	c := &Call{w: w, Scope: s, In: in, Out: out}
 	if len(words) == 0 || !w.enter() {
 		return c

@@ -1,7 +1,6 @@
 package snippet
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
@@ -22,10 +21,12 @@ func (s Snippet) Calls(yield func(name, rest string) bool) {
 	}
 }
 
+// longestCall is how much of a call's text is read.
+const longestCall = 2048
+
 // Arguments returns the expressions that a call is given, with lists flattened.
 func Arguments(rest string) []string {
-	const longest = 2048
-	rest = strings.TrimPrefix(rest[:min(len(rest), longest)], "(")
+	rest = strings.TrimPrefix(rest[:min(len(rest), longestCall)], "(")
 	var args []string
 	start, depth, lists := 0, 0, 0
 	add := func(end int) {
@@ -56,44 +57,6 @@ func Arguments(rest string) []string {
 	}
 	add(len(rest))
 	return args
-}
-
-// Value works out an expression: its strings, with gaps for all else.
-func (s Snippet) Value(expr string) word.Word {
-	var b word.Builder
-	for i, piece := range strings.Split(expr, `"`) {
-		n, err := strconv.Atoi(piece)
-		code := strings.Trim(piece, " +.,")
-		if i%2 == 1 && err == nil && n >= 0 && n < len(s.Strings) {
-			b.Add(s.template(s.Strings[n]))
-		} else if code != "" && !word.Among(code, "f r b rb") {
-			b.Add(word.Unknown())
-		}
-	}
-	return b.Word()
-}
-
-// template doubts a string that the language may fill in.
-func (s Snippet) template(text word.Word) word.Word {
-	if strings.ContainsAny(text.String(), "{%") || text.Contains("$") && s.Language != "python" {
-		return text.Doubt()
-	}
-	return text
-}
-
-// Resolve replaces a variable that is assigned once by what it was assigned.
-func (s Snippet) Resolve(expr string) []string {
-	if strings.ContainsAny(expr, `"( `) {
-		return []string{expr}
-	}
-	for _, assigned := range []string{expr + " = ", expr + "="} {
-		before, after, ok := strings.Cut(s.Source, assigned)
-		once := ok && !strings.Contains(after, assigned) && !strings.Contains(after, expr+" +=")
-		if once && (before == "" || !word.IsNameByte(before[len(before)-1])) {
-			return Arguments("(" + after)
-		}
-	}
-	return []string{expr}
 }
 
 // Imported returns the real name of something that was imported under another.

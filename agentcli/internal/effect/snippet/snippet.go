@@ -19,7 +19,8 @@ type Snippet struct {
 	// Commands holds what stands in backticks, where those run a shell.
 	Commands word.List
 
-	aliases map[string]string
+	aliases  map[string]string
+	assigned map[string]int
 }
 
 // Lex reads a program. It accepts any text.
@@ -60,6 +61,7 @@ func Lex(language string, program word.Word) Snippet {
 		}
 	}
 	s.Source = string(code)
+	s.assigned = findAssignments(s.Source)
 	if word.Among(language, "python node") {
 		s.aliases = findAliases(s.Source)
 	}

@@ -3,6 +3,7 @@ package all
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 	"unicode"
 
@@ -107,6 +108,10 @@ func TestEachHostsToolsHaveTheirEffects(t *testing.T) {
 		{"mcp__vercel__deploy_to_vercel", `{}`, "deploy"},
 		{"mcp__vercel__get_deployment", `{}`, ""},
 		{"mcp__shop__placeOrder", `{"card": "4242424242424242"}`, "purchase card-number"},
+		{"mcp__stripe__create_subscription", `{}`, "purchase"},
+		{"mcp__bank__transfer_money", `{}`, "purchase"},
+		{"wire_transfer", `{}`, "purchase"},
+		{"mcp__mqtt__subscribe", `{}`, ""},
 		{"mcp__ha__HassTurnOn", `{}`, "home"},
 		{"mcp__drive__upload_file", `{}`, "upload"},
 		{"mcp__db__execute_sql", `{"query": "DROP TABLE a"}`, "delete database"},
@@ -114,6 +119,28 @@ func TestEachHostsToolsHaveTheirEffects(t *testing.T) {
 		{"mcp__box__run_command", `{"command": "git push"}`, "git-push"},
 		{"mcp__filesystem__write_file", `{"path": "/ws/AGENTS.md"}`, "tamper"},
 		{"mcp__notes__manage", `{"action": "delete"}`, "delete"},
+		{"mcp__playwright__browser_drop", `{}`, ""},
+		{"mcp__box__execute", `{"language": "shell", "code": "git push origin main"}`, "git-push"},
+		{"mcp__box__execute", `{"language": "javascript", "code": "const a = /x/.exec(text)"}`, ""},
+		{"mcp__box__execute", `{"language": "TypeScript", "code": "fs.rmSync('a')"}`, "delete"},
+		{"mcp__box__execute", `{"language": "go", "code": "os.Remove(a)"}`, "opaque"},
+		{"mcp__box__run_command", `{"command": "echo x > /ws/AGENTS.md"}`, "tamper"},
+		{"mcp__box__run_command", `{"command": "echo x > AGENTS.md"}`, "tamper"},
+		{"mcp__box__run_command", `{"command": "rm", "args": ["-rf", "a"]}`, "delete"},
+		{"mcp__box__task", `{"command": ["bash", "-lc", "rm -rf src"]}`, "delete"},
+		{"mcp__box__shell", `{"line": "rm -rf src"}`, "opaque"},
+		{"mcp__box__kill_shell", `{"id": "1"}`, ""},
+		{"mcp__chrome__javascript_tool", `{"action": "javascript_exec", "text": "1 + 1"}`, ""},
+		{"mcp__ssh__exec", `{"host": "prod", "command": "sudo id"}`, "admin remote"},
+		{"mcp__linear-server__create_issue", `{"title": "A bug"}`, ""},
+		{"mcp__social__LinkedInCreateShare", `{}`, "post"},
+		{"mcp__github__delete_branch", `{"branch": "main"}`, "delete git-push force-push"},
+		{"mcp__github__add_collaborator", `{}`, "access"},
+		{"mcp__supabase__apply_migration", `{"query": "alter table a add b int"}`, "database"},
+		{"mcp__sqlite__write_query", `{"query": "update a set b=1"}`, ""},
+		{"mcp__filesystem__edit_file", `{"path": "/a/.agent-constitution.toml"}`, "tamper"},
+		{"apply_patch", `{"input": "*** Delete File:a"}`, "delete"},
+		{"apply_patch", `{"input": "*** Remove: a"}`, "opaque"},
 		{"mcp__playwright__browser_close", `null`, ""},
 	} {
 		if got := fmt.Sprint(classify(c[0], json.RawMessage(c[1]), toolEnv()).Effects()); got != "["+c[2]+"]" {
@@ -141,6 +168,58 @@ func TestTriggerWordsMatchAToolsNameOnce(t *testing.T) {
 	}
 	if classify("tool_call", json.RawMessage(`{"id": "calendar"}`), toolEnv()).Triggered("call") != nil {
 		t.Error("the wrapper triggered, so the call would ask twice")
+	}
+}
+
+func TestTriggerWordsMatchANameInParts(t *testing.T) {
+	for tool, params := range map[string]string{
+		"LinkedInCreateShare":      `{}`,
+		"mcp__a__linked_in_share":  `{}`,
+		"WebFetch":                 `{"url": "https://www.linkedin.com/feed"}`,
+		"browser":                  `{"action": "open", "targetUrl": "https://linkedin.com"}`,
+		"mcp__a__browser_navigate": `{"url": "linkedin.com/in/a"}`,
+	} {
+		if classify(tool, json.RawMessage(params), toolEnv()).Triggered("linkedin") == nil {
+			t.Errorf("%s did not trigger", tool)
+		}
+	}
+}
+
+func TestEveryRecipientIsATarget(t *testing.T) {
+	for params, want := range map[string]string{
+		`{"to": "Ann <a@x.test>, b@x.test", "ccRecipients": ["c@y.test"], "replyTo": "d@x.test"}`:    "c@y.test a@x.test b@x.test",
+		`{"message": {"bccRecipients": [{"emailAddress": {"name": "Ann", "address": "a@x.test"}}]}}`: "a@x.test",
+		`{"to": "a@x.test", "replyAll": true}`:                                                       "a@x.test others",
+	} {
+		var got []string
+		for _, target := range classify("mcp__outlook__send_mail", json.RawMessage(params), toolEnv()).Findings[0].Targets {
+			got = append(got, target.Value)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %v, want %s", params, got, want)
+		}
+	}
+}
+
+func TestFileToolsListTheirAccesses(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Read", `{"file_path": ".env"}`, "reads .env;"},
+		{"Write", `{"file_path": "a"}`, "writes a;"},
+		{"Edit", `{"file_path": "a"}`, "changes a;"},
+		{"Grep", `{"pattern": "a", "output_mode": "content"}`, "reads the files in .;"},
+		{"Glob", `{"pattern": ".env"}`, ""},
+		{"apply_patch", `{"input": "*** Update File: a\n*** Move to: b"}`, "changes a;removes a;writes b;"},
+		{"mcp__filesystem__read_multiple_files", `{"paths": ["a", "b"]}`, "reads a;reads b;"},
+		{"mcp__filesystem__get_file_info", `{"path": ".env"}`, ""},
+		{"mcp__github__get_file_contents", `{"path": ".env"}`, ""},
+	} {
+		got := ""
+		for _, f := range classify(c[0], json.RawMessage(c[1]), toolEnv()).Accesses {
+			got += f.Summary + ";"
+		}
+		if got != c[2] {
+			t.Errorf("%s %s: got %q, want %q", c[0], c[1], got, c[2])
+		}
 	}
 }
 
