@@ -111,7 +111,7 @@ func (Host) Files(site host.Site, project string) []host.File {
 func (Host) Arguments(turn host.Turn) []string {
 	return []string{
 		"--include-directories", turn.Scratch, "--allowed-tools", "run_shell_command(" + toolcall.Quote(turn.Binary) + " check)",
-		"--prompt", "",
+		"--approval-mode", "auto_edit", "--prompt", "",
 	}
 }
 

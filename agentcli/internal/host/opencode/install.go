@@ -60,8 +60,9 @@ func (Host) Files(site host.Site, project string) []host.File {
 	return []host.File{{Path: pluginPath(site)}}
 }
 
-// Arguments implements host.Driver.
-func (Host) Arguments(host.Turn) []string { return []string{"run"} }
+// Arguments implements host.Driver. No flag adds a folder, and without --auto OpenCode
+// refuses the scratch one. What its settings deny stays denied.
+func (Host) Arguments(host.Turn) []string { return []string{"run", "--auto"} }
 
 // Said implements host.Driver.
 func (Host) Said(stdout []byte) string { return string(stdout) }
