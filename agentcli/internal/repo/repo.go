@@ -28,7 +28,12 @@ type Repo string
 // Find returns the repository that holds an absolute path, or "".
 func Find(path string) Repo {
 	for ; filepath.IsAbs(path) && path != "/"; path = filepath.Dir(path) {
-		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
+		// A linked working tree's .git is a file. An empty folder, as a sandbox may leave, is nothing.
+		info, err := os.Stat(filepath.Join(path, ".git"))
+		if err == nil && info.IsDir() {
+			_, err = os.Lstat(filepath.Join(path, ".git", "HEAD"))
+		}
+		if err == nil {
 			return Repo(path)
 		}
 	}
