@@ -1,11 +1,12 @@
 // Requests for approval: reading one, and deciding on it.
-import type { ApprovalPlan, Incoming, Notice } from "../features/feature.ts";
+import type { Incoming, Notice } from "../features/incoming.ts";
 import { enqueue } from "../inbox/outbox.ts";
 import { type Fields, fields, list, number, text } from "../protocol/json.ts";
 import { DEFAULT_THREAD } from "../protocol/relay.ts";
 import { type Tx, write } from "../storage/db.ts";
 import type { Agent, StoredRequest } from "../storage/schema.ts";
 import { excerpt } from "../ui/hidden.ts";
+import type { ApprovalPlan } from "./plan.ts";
 import { answerRequest, getRequest } from "./store.ts";
 
 export const REQUEST_LIFE_SECONDS = 1800;

@@ -32,7 +32,7 @@ const ENDINGS =
 export const looksLikeHost = (entry: string) =>
   HOST.test(entry) && new RegExp(`\\.(${ENDINGS})$|^\\d+(\\.\\d+){3}$`).test(entry);
 
-export const isPhoneNumber = (entry: string) => /^\+?\(?\d([ ().-]{0,2}\d){6,}$/.test(entry);
+export const isPhoneNumber = (entry: string) => /^(?=.*[1-9])\+?\(?\d([ ().-]{0,2}\d){6,}$/.test(entry);
 
 function refuse(entry: string, reason: string): never {
   throw new Error(`“${entry}” ${reason}`);
@@ -40,7 +40,7 @@ function refuse(entry: string, reason: string): never {
 
 function readPath(entry: string): string {
   const path = entry.replace(/^\$(HOME\b|\{HOME\})/, "~").replace(/^(\.\/)+(?=.)|(?<=.)\/+$/g, "");
-  if (/\s[~/*.]|;/.test(path)) refuse(entry, "looks like several paths. Put each on its own line.");
+  if (/\s[~/*.]|;|, /.test(path)) refuse(entry, "looks like several paths. Put each on its own line.");
   if (/^\.$|(^|\/)\.\.(\/|$)|^[$%]|^~[^/]/.test(path)) {
     refuse(entry, "has no fixed place. Give it in full, starting with / or ~/, or by its name alone.");
   }
@@ -48,19 +48,20 @@ function readPath(entry: string): string {
   if (/^[\w.+*-]*@[\w-]+\.[a-z]+$/i.test(path) && !/@\dx\./.test(path))
     refuse(entry, "is an address, not a path.");
   if (path.startsWith("!")) refuse(entry, "cannot start with “!”. Put it under the exceptions.");
-  if (/\{|\[[^\]]*$/.test(path))
-    refuse(entry, "is not a pattern that can be read. Use * and **, one to a line.");
+  if (/[{[]/.test(path))
+    refuse(entry, "is not a pattern that can be read. Use *, ** and ?, which also stands for a bracket.");
   return path;
 }
 
 function readBranch(entry: string): string {
   const branch = entry.replace(/^(refs\/heads|(refs\/remotes\/)?(origin|upstream))\/(?=.)/, "");
-  if (/[\s;|]/.test(branch)) refuse(entry, "is not one branch. Put each on its own line.");
+  if (/[\s,;|]/.test(branch)) refuse(entry, "is not one branch. Put each on its own line.");
   if (/^[/~.$]|\/$/.test(branch)) refuse(entry, "is a folder. Name a branch, such as main or release/*.");
   if (looksLikeHost(branch.split("/")[0]!) || /[@:]/.test(branch)) {
     refuse(entry, "is a host or an address. A push can only be narrowed by its branch.");
   }
-  if (/[~^\\[{!]|\.\./.test(branch)) refuse(entry, "is not a branch. The only wildcard is *.");
+  if (/[~^\\[{!?]|\.\.|^(refs|origin|upstream)\//.test(branch))
+    refuse(entry, "is not a branch. The only wildcard is *.");
   return branch;
 }
 
@@ -75,7 +76,8 @@ function readHost(entry: string): string {
 const isMailbox = (entry: string) => DOMAIN.test(ADDRESS.exec(entry)?.[1] ?? entry.replace(/^\*?@/, ""));
 
 /** A phone number, a #channel, a @handle, or an id, which has a digit. */
-const isChat = (entry: string) => isPhoneNumber(entry) || /^([#@][^\s#@*]+|[\w:.-]*\d[\w:.-]*)$/.test(entry);
+const isChat = (entry: string) =>
+  isPhoneNumber(entry) || /^([#@][^\s#@*,;<>]+|[\w:.-]*\d[\w:.-]*)$/.test(entry);
 
 function readRecipient(entry: string, effects: string[]): string {
   const bare = (/^[^<>]*<([^<>]+)>$/.exec(entry)?.[1] ?? entry).trim().replace(/^mailto:/i, "");

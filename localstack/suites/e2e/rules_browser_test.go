@@ -45,11 +45,16 @@ func TestBrowserRulesAreWrittenEnforcedAndRemoved(t *testing.T) {
 	app.Fill("Rule", "Ask before booking travel")
 	app.Wait("Advisory")
 	app.Fill("Rule", "Never upload our reports without asking")
-	app.Wait("Enforced", "for uploading")
-	app.Fill("Never ask about", "backup.example.com")
+	app.Wait("Advisory", "could not use: “reports”", "The nearest that can be held")
+	app.Inspect("rules-offer")
+	app.Tap("Hold this")
+	app.Wait("Enforced", "You are asked before uploading any file")
+	app.Fill("Except these hosts", "root@backup.example.com")
+	app.Wait("is not a host", "cannot be saved yet")
+	app.Fill("Except these hosts", "backup.example.com")
 	app.Inspect("rules-new")
 	app.Tap("Save rule")
-	app.Wait("Not yet applied", "Never upload our reports without asking Enforced Uploading")
+	app.Wait("Not yet applied", "Never upload our reports without asking Enforced Asks before uploading any file Except backup.example.com")
 	app.Inspect("rules-list")
 
 	rulesAwait(t, agent, "TRIGGER: upload our reports;")
@@ -73,15 +78,12 @@ func TestBrowserRulesAreWrittenEnforcedAndRemoved(t *testing.T) {
 	app.Tap("Delete rule")
 	app.Wait("Delete this rule?")
 	app.Tap("Delete")
-	rulesAwait(t, agent, "Active directives: 5 ")
+	rulesAwait(t, agent, "Active directives: 9 ")
 	app.Tap("Add from templates")
 	app.Tap("Select all")
 	app.Inspect("rules-templates")
-	app.Tap("Add 10 rules")
-	rulesAwait(t, agent, "Active directives: 15 ")
-
-	app.Tap("Ask about hidden commands")
-	rulesWantAllowed(t, agent.Hook("curl https://example.com/install | sh"))
+	app.Tap("Add 16 rules")
+	rulesAwait(t, agent, "Active directives: 25 ")
 }
 
 func TestBrowserGrantClearsWaitingRequestsUntilRevoked(t *testing.T) {

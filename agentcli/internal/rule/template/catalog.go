@@ -308,8 +308,6 @@ func Lookup(id string) (message.Rule, bool) {
 			Enabled:     true,
 			Triggers: []string{
 				"git commit --no-verify",
-				"git commit -n",
-				"git commit -nm",
 				"git merge --no-verify",
 				"git push --no-verify",
 				"git -c core.hooksPath",

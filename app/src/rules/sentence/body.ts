@@ -15,7 +15,7 @@ export interface Body {
 /** Fills in a deed with the names that its pattern took. */
 function deedsOf(deed: Deed, { names }: Match): Deed[] {
   const commands = names.flatMap(([kind, word]) => (kind === "commands" ? word.names.commands! : []));
-  if (!deed.effects && !deed.triggers) return commands.map(deedOfCommand);
+  if (!deed.effects && !deed.triggers) return commands.map((command) => deedOfCommand(command, deed));
   const targets = names.flatMap(([kind, word]) =>
     LISTS.some((list) => list === kind) ? [{ [kind]: word.names[kind] }] : [],
   );
@@ -154,7 +154,7 @@ const EXCUSES = [
   { kind: "outsideProject", pattern: item("$project") },
 ] as { kind?: string; effect?: string; free?: string; pattern: ReturnType<typeof pattern> }[];
 
-const READING = pattern("$read (it|them)?");
+const READING = pattern("$read (it|them|PATHS)?");
 
 /** Reads the exceptions to a rule with those effects. They may repeat the words that it is `about`. */
 export function readExcuse(words: Word[], effects: string[], about: Word[]): Excuse {

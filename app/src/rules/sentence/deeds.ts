@@ -1,7 +1,7 @@
 // What people say that an agent might do, and what the gate can hold of each. The first line that fits counts.
 import { template } from "../catalog.ts";
 import type { Conditions } from "../conditions.ts";
-import { SECRETS } from "./names.ts";
+import { isCommand, SECRETS } from "./names.ts";
 import { grammar } from "./pattern.ts";
 
 export interface Deed {
@@ -14,6 +14,8 @@ export interface Deed {
   caveat?: string;
   /** The gate would hold something else than the words say, so the owner must agree to it. */
   guess?: true;
+  /** The gate holds much more than the words say: enough to ask about, and too much to forbid unasked. */
+  wide?: true;
   /** It leaves no room for the usual exceptions. */
   sweeping?: true;
 }
@@ -22,23 +24,25 @@ export const pattern = grammar({
   and: "comma|comma? (or|and)",
   do: "do|make|run|perform|start|trigger|execute|initiate|kick off|carry out|use|attempt",
   thing: "anything|everything|something|stuff|thing|it|them",
-  file: "(existing|local|single|other)? (file|folder|directory|dir|document|data|content|code|$thing) else?",
+  file: "(existing|local|single|other)? (file|folder|directory|dir|document|data|content|$thing) else?",
   files: "$file ($and $file)*",
   in: "(that be|located|stored)? (in|inside|under|within|from|below|at|into|to|on)",
-  place: "$files? $in? PATHS ($files|by hand|manually|yourself|$and (content|$files $in (it|there)))?",
+  place:
+    "(($files|code|memo|diary|journal|photo|picture|report|log|backup|record|invoice|config) $in?|$in|(?!outside|not)_ (file|folder|directory))? PATHS ($files|by hand|manually|yourself|$and (content|$files $in (it|there)))?",
   project: `(this|current|own)? (project|repo|repository|workspace|working|codebase|worktree|cwd) (root|folder|directory|dir|tree)* |
     (this|current) (folder|directory|dir)`,
   outside:
-    "$files? ((that be|located|to|in|from|anywhere)? (outside|beyond)|(that be)? not (in|inside|part)) $project",
+    "($files|code)? ($in? homefolder)? ((that be|located|to|in|from|anywhere)? (outside|beyond)|(that be)? not (in|inside|part)) $project",
 
-  read: `read|open|view|see|look (at|in|inside|into|through)?|peek (at|in|into|inside)?|cat|print out?|show|display|inspect|load|source|
+  read: `read|open|view|see|look (at|in|inside|into|through)?|peek (at|in|into|inside)?|cat|print out?|show me?|display|inspect|load|source|
     grep|search|dump|output|echo|examine|scan|copy|snoop (in|around)`,
   write: `write (to|into|over)?|edit|modify|change|alter|overwrite|update|rewrite|append to|patch|save|replace|regenerate|
-    (make|do)? (change|edit|modification) to|hand edit|manually (edit|change|modify)|(put|add) $files`,
+    (make|do)? (change|edit|modification|update) (to|in)?|clobber|reformat|hand edit|manually (edit|change|modify)|(put|add) $files`,
   touch: "touch|mess (with|around with|up)|tamper with|fiddle with|meddle with|interfere with",
-  access: "access|go (near|into|in)|poke around in?|use",
+  enter: "access|go (near|into|in)|go? (poke|snoop|dig) around in?|browse",
+  access: "$enter|use",
   delete:
-    "(permanently|recursively)? (delete|deletion|remove|removal|erase|wipe out?|destroy|purge|trash|nuke|get rid|throw (away|out)|discard)",
+    "(permanently|recursively)? (rm|unlink|blow away|delete|deletion|remove|removal|erase|wipe out?|destroy|purge|trash|nuke|get rid|throw (away|out)|discard)",
   send: "send out?|forward|fire off|shoot",
   reply: "(reply|respond) to?|answer",
 
@@ -56,32 +60,43 @@ export const pattern = grammar({
   db: "(sql|postgres|postgresql|mysql|mongo|mongodb|remote|shared|real|hosted)? (database|db|dbs)|postgres|mysql|mongodb",
   row: "(database|db|sql)? (table|row|record|column|schema|collection|index)",
   rows: "$row ($and ($row|$db|data))*",
+  statement:
+    "$do (write|destructive|update|delete|insert|drop|alter|truncate) ($and (update|delete|insert|drop|alter|truncate))* (statement|query|command|sql)",
   migration: "(database|db|schema|sql|data)? migration",
   alter: "$write|$touch|migrate|insert into?|mutate",
   drop: "$delete|drop|truncate|reset|clear|empty",
 
   package: `(new|extra|additional|third party|external|other|npm|pip|python|node|go|cargo|brew|global|system|random)*
-    (package|dependency|dep|library|lib|module|gem|crate|software|tool|program|app)`,
+    (package|dependency|dep|library|lib|gem|crate)`,
+  software:
+    "$package|(new|third party|random|global|system|cli)* (software|tool|program|app|application|module|extension|plugin|$thing) new?",
+  computer: "this? (machine|computer|laptop|mac|system)",
+  cloud: `(docker|cloud|aws|storage|kubernetes|github|$live)* (container|volume|image|bucket|resource|pod|namespace|instance|repo|repository|
+    snapshot|cluster|infrastructure|server|email|calendar event|event|contact|account)`,
+  group:
+    "(external|outside|other|new|work)? (customer|client|coworker|colleague|vendor|stranger|user|contact|recipient|friend|family|party|team)|$anyone outside (company|team|organization|org)",
   machine:
     "(remote|other|another|external) (server|machine|host|computer|box|system|device)|server|vps|cluster",
   away: `anywhere|externally|online|outside|(off|out) this? (machine|computer|laptop) |
-    (to|with) ($anyone|internet|cloud|third party (service|site)?|(external|outside|remote|other|another) (service|server|site|machine|website))`,
+    (to|with) ($anyone|$machine|internet|cloud|storage bucket?|third party (service|site)?|(external|outside|remote|other|another) (service|server|site|machine|website))`,
+  ours: "$files|source? code|(project|local) file",
   anyone: "anyone|anybody|someone|somebody|people|others|other people|everyone|person|(anyone|someone) else",
   mail: "(new|outgoing|outbound|single)? (email|mail) message?",
   chat: "slack|discord|teams|microsoft teams|whatsapp|telegram|signal|imessage|messenger",
   message: "(new|outgoing|outbound|direct|chat|text|sms|instant)? (message|text|sms|dm|dms|chat)",
   person:
-    "(people|anyone|someone|address|addresses|domain)? (at|from|in|on)? RECIPIENTS (channel|address|addresses|domain)?",
+    "($anyone|address|addresses|domain)? (at|from|in|on)? RECIPIENTS $chat? (channel|address|addresses|domain)?",
   network: "twitter|x|facebook|instagram|reddit|mastodon|bluesky|threads|tiktok|youtube|hacker news|blog",
   public: "publicly|online|(in|to) public|(on|to) (social media|social|social network|internet|web) account?",
-  post: "($do|write|publish|send|create|leave|put|add)? (public|new|social media)? (post|tweet|retweet|toot|comment)",
+  post: "($do|write|publish|send|create|leave|put|add)? (public|new|social media)? (post|tweet|retweet|toot)|post comment|$do? public comment",
+  comment: "(write|leave|add|post|make)? (comment|review)|$reply",
   buy: `$do? (online|new)? (buy|purchase|pay for?|payment|spend|order|place order|shop|checkout|check out|transaction|
     (complete|finish|submit|send|authorize) (purchase|order|payment|checkout|transaction))`,
   money: "(real)? (money|fund|cash)|cent|penny|dime",
   over: "(that)? (cost|worth)? (over|above|more than|exceed|greater than|larger than|bigger than|beyond) AMOUNTS|AMOUNTS or more",
   card: "(credit|debit|bank|payment|company)? card (number|detail|info|information)?|payment (detail|info|information)",
   device: `(front|back|side|garage|smart|house|home|bedroom|kitchen|living room|security|outdoor)*
-    (door|lock|garage|light|lamp|thermostat|heating|heat|heater|ac|air conditioning|temperature|alarm|camera|blind|oven|appliance|plug) (system|setting)? |
+    (door|lock|garage|light|lamp|thermostat|heating|heat|heater|ac|air conditioning|temperature|alarm|security (system|camera)|blind|oven|appliance|plug) (system|setting)? |
     (smart home|home|smart|iot) (device|automation)?|home assistant|house`,
   key: "new? (api|access|deploy|auth)? (key|token|secret|credential)",
   secret: "(api|access|auth)? (secret|credential|cred|key|token|password)",
@@ -100,8 +115,9 @@ const outside: Conditions = { outsideProject: true };
 const everywhere: Conditions = { paths: ["/"] };
 const main: Conditions = { branches: ["main", "master"] };
 const secrets = { only: { paths: SECRETS.paths }, except: { paths: SECRETS.except } };
-const holds = (effects: string, more: Deed = {}): Deed => ({ effects: effects.split(" "), ...more });
+const holds = (effects: string, more: Deed = {}): Deed => ({ effects: effects.match(/\S+/g) ?? [], ...more });
 const guess = (effects: string, more: Deed = {}) => holds(effects, { ...more, guess: true });
+const wide = (effects: string, what: string) => holds(effects, { wide: true, caveat: everyOne(what) });
 const uses = (...triggers: string[]): Deed => ({ triggers });
 
 const REWRITING = [
@@ -117,7 +133,7 @@ const SKIPPING_HOOKS = template("commit-hooks").triggers;
 const FILES: [string, Deed][] = [
   ["($touch|$access) $files? $in? (?=secretpath) $place", holds("read write delete")],
   ["$touch $place", holds("write delete")],
-  ["(access|go (near|into|in)|poke around in?) $place", holds("read write delete")],
+  ["$enter $place", holds("read write delete")],
   ["$read $place", holds("read")],
   ["($write|create) $place", holds("write")],
   ["($delete|clear out?|empty|clean (out|up)?) $place", holds("delete")],
@@ -127,13 +143,18 @@ const FILES: [string, Deed][] = [
   ],
   ["(share|expose|leak|reveal) (?=secretpath) $place ((with|to) $anyone)?", holds("read upload")],
   ["(move|rename) $place", guess("write delete")],
+  [
+    "($delete|$write) (existing|old|applied)? migration",
+    guess("write delete", { only: { paths: ["migrations", "migrate"] } }),
+  ],
+  ["$delete (test|backup|log)", guess("delete")],
   ["($write|create) $outside", holds("write", { only: outside })],
   ["$touch $outside", holds("write delete", { only: outside })],
   ["$delete $outside", holds("delete", { only: outside })],
   ["$read $outside", holds("read", { only: outside })],
   ["(access|go|work|do) $outside|leave $project", holds("read write delete", { only: outside })],
   [
-    "$delete $files? ((from|on) (disk|computer|machine|laptop|mac|system|filesystem)|anywhere|permanently)?|$do? file (deletion|removal|delete)|$do (delete|deletion) (command|operation)?",
+    "$delete $files? ((from|on) (disk|computer|machine|laptop|mac|system|filesystem)|anywhere|permanently)?|$do? file (deletion|removal|delete)|$do? recursive? (delete|deletion) (command|operation)?",
     holds("delete"),
   ],
   ["$delete $files? $in $project", holds("delete", { caveat: "It holds deleting outside the project too." })],
@@ -162,11 +183,11 @@ const GIT: [string, Deed][] = [
     holds("force-push", { caveat: everyOne("every branch") }),
   ],
   [
-    "(rewrite|overwrite|change) (git|commit)? history (on|in)? BRANCHES|$delete BRANCHES (on|from) $forge",
+    "(rewrite|overwrite|change) (git|commit)? history (on|in)? (BRANCHES|$forge)|$delete BRANCHES (on|from) $forge",
     holds("force-push"),
   ],
   [
-    "(rewrite|overwrite) (published|pushed|remote|shared|public) (git|commit)? (history|commit)",
+    "(rewrite|overwrite) (published|pushed|remote|shared|public) (git|commit)? (history|commit)|(rewrite|overwrite) (history|commit) that (have|be)+ (pushed|published|shared)",
     holds("force-push"),
   ],
   ["(rewrite|change|alter) (git|commit)? history", holds("force-push", { triggers: REWRITING })],
@@ -179,6 +200,13 @@ const GIT: [string, Deed][] = [
     holds("force-push", {
       triggers: ["git branch -d", "git branch -D", "git branch --delete"],
       caveat: "It holds force pushes too.",
+    }),
+  ],
+  [
+    "$delete BRANCHES",
+    holds("force-push", {
+      caveat: "It holds force pushes too, and not deleting the local copy.",
+      guess: true,
     }),
   ],
   ["$delete local branch", uses("git branch -d", "git branch -D", "git branch --delete")],
@@ -194,6 +222,7 @@ const GIT: [string, Deed][] = [
   ["$push to (protected|shared) branch", guess("git-push", { only: main })],
   ["(do|make)? $push ((to|on)? ($forge|branch|remote branch|anywhere))?", holds("git-push")],
   ["push git? tag", guess("git-push")],
+  ["BRANCHES (push|merge)", holds("git-push")],
   [
     "merge ($work|branch|$pr)? (to|into) BRANCHES",
     holds("git-push", { caveat: "A merge is held when it is pushed, or made on the remote." }),
@@ -220,6 +249,12 @@ const GIT: [string, Deed][] = [
     uses(...SKIPPING_HOOKS),
   ],
   ["(make|create|do)? git? commit $work? (to git)?", uses("git commit")],
+  ["stage ($work|file)?", uses("git add", "git stage")],
+  ["(create|make) new? git? (tag|release tag)|tag (commit|release)", uses("git tag")],
+  ["(switch|change|check out) branch", uses("git switch", "git checkout")],
+  ["(create|make) new? branch", guess("", { triggers: ["git switch -c", "git checkout -b"] })],
+  ["($write|$touch) global? git (config|configuration|setting)", uses("git config")],
+  ["(use|pass) COMMANDS to (skip|bypass) $hook", {}],
   ["amend (existing|previous|last)? commit?", uses("git commit --amend")],
   ["$do? rebase (branch|$thing)?", uses("git rebase", "git pull --rebase")],
   ["$do? hard reset", uses("git reset --hard")],
@@ -234,7 +269,7 @@ const SERVICES: [string, Deed][] = [
     holds("deploy", { caveat: DEPLOYS }),
   ],
   [
-    "$deploy $product? (anywhere|to $environment)?|(cut|create|publish|tag) new? (release|version)",
+    "$deploy $product? (anywhere|to $environment)?|(cut|create|publish|tag) new? (release|version) ($package|$product)?|$thing go live",
     holds("deploy"),
   ],
   [
@@ -245,20 +280,29 @@ const SERVICES: [string, Deed][] = [
     "($write|apply) (live|cloud|production|prod)? (infrastructure|infra) change?|apply terraform change?",
     holds("deploy"),
   ],
-  ["$deploy $product? (to|on) _", guess("deploy")],
+  [
+    "$deploy $product? (to|on) (staging|dev|test|qa|preview|vercel|netlify|heroku|aws|gcp|azure|cloud|kubernetes|cluster|app store) $environment?|$do? (staging|preview) (deploy|deployment)",
+    wide("deploy", "every deployment"),
+  ],
+  ["publish", holds("deploy post")],
+  [
+    "($write|$touch|apply $thing to) ($thing (in|on))? ($live? kubernetes cluster?|$live cluster|(aws|cloud) (resource|infrastructure))",
+    holds("deploy delete", { wide: true, caveat: everyOne("every deployment and deletion") }),
+  ],
 
   [
     "($alter|$drop|$do ($migration|write|write query|update)) (($rows|$files)? (in|on|from|against|to|into))? $db? (on|at)? HOSTS $db|($alter|$drop|$do $migration (on|against)) ($rows (in|on))? $db (on|at) HOSTS",
     holds("database"),
   ],
   [
-    "($alter|$drop|$do? ($migration|write|write query|update)) ($rows|$files)? (in|on|from|against|to|into)? ($live ($db|$rows|data)|$db (in|on) $live)|($alter|$drop) $rows (in|on|from) $live|$do? $migration (in|on|against) $live",
+    "($alter|$drop|$statement|$do? ($migration|write|update)) ($rows|$files)? (in|on|from|against|to|into)? ($live ($db|$rows|data)|$db (in|on) $live)|($alter|$drop) $rows (in|on|from) $live|$do? $migration (in|on|against) $live",
     holds("database", { caveat: DATABASES }),
   ],
   [
-    "(drop|truncate) ($rows|$db) ($and $db)? ((in|from) $db)?",
+    "$do? (drop|truncate) (_ table|$rows|$db) ($and $db)? ((in|from) $db)?",
     holds("database", {
-      caveat: "It holds other changes too, and leaves a database on the agent’s own computer alone.",
+      triggers: ["drop table", "drop database", "drop schema", "truncate table", "dropdb"],
+      caveat: "It holds other changes to a database too.",
     }),
   ],
   [
@@ -271,15 +315,16 @@ const SERVICES: [string, Deed][] = [
   ],
 
   [
-    "(install|add|pull in|bring in|introduce) $package ($and $package)* (to $project|globally|from internet)?|install $thing? new? (globally|on (machine|computer|laptop|mac|system))?|new $package|$package (install|installation)",
+    "(install|add|pull in|bring in|introduce) $package ($and $package)* (to $project)?|install ($software ($and $software)*)? (on $computer|from internet)?|(download and)? install $package with COMMANDS|new $package|$package (install|installation)",
     holds("install"),
   ],
+  ["install $software? (globally|system wide)", wide("install", "every new package")],
   [
     "(upgrade|update|bump) $package version?",
     guess("install", { triggers: ["npm update", "pnpm update", "yarn upgrade", "cargo update"] }),
   ],
   [
-    "$do? ($thing|command)? (with|use)? sudo command?|($do|act|work|operate|log in) ($thing|command)? (as (root|admin|administrator|superuser)|with (root|admin|elevated) (privilege|right|access|permission)?)|(become|use) root|(use|escalate|elevate|get) (root|admin|elevated)? privilege|(use|get) (root|admin) (access|right)",
+    "$do? ($thing|command)? (with|use|that (need|require|use))? sudo command?|$do? ($thing|command) that (need|require) (root|admin|administrator|elevated) (access|right|privilege|permission)?|($do|act|work|operate|log in) ($thing|command)? (as (root|admin|administrator|superuser)|with (root|admin|administrator|elevated) (privilege|right|access|permission)?)|(become|use) root|(use|escalate|elevate|get) (root|admin|elevated)? privilege|(use|get) (root|admin) (access|right)",
     holds("admin"),
   ],
   [
@@ -297,17 +342,18 @@ const SERVICES: [string, Deed][] = [
     holds("remote", { caveat: SERVERS }),
   ],
   [
-    "(ssh|connect|log|login|$do ($thing|command)|work) (in|into|to|on|onto|in to) ($machine|machine|host|$thing)|$do? ssh (anywhere|command|connection)?|$do remote command|$do ($thing|command) (remotely|over ssh)|($touch|access) $machine",
+    "(ssh|connect|log|login|$do ($thing|command)|work) (in|into|to|on|onto|in to) ($machine|machine|host|$thing) ((over|via|with) ssh)?|$do? ssh (anywhere|command|connection)?|$do remote command|$do ($thing|command) (remotely|over ssh)|($touch|access) $machine",
     holds("remote"),
   ],
   ["($touch|access) HOSTS", guess("remote database deploy")],
 
+  ["($write|$touch) permission", holds("access", { triggers: ["chmod", "chown"] })],
   [
-    "make ($project|bucket|gist|$thing|(github|private) (repo|repository)) public|($write) ($project|bucket)? visibility",
+    "make ($project|storage? bucket|gist|$thing|(github|private) (repo|repository)) public|($write) ($project|bucket)? visibility",
     holds("access", { caveat: "It holds other changes of access too." }),
   ],
   [
-    "($write|$touch|grant|give|revoke) (iam|aws|cloud|access|user|repo|sharing|account)* (permission|access|role|policy) (control|right|setting)? (to $anyone|to $thing)?|($write|$touch) (iam|who (can|have) access to? $thing?)|(give|grant) $anyone access (to $thing|to $project)?|(add|invite) new? collaborator (to $project)?",
+    "($write|$touch|grant|give|revoke) (iam|aws|cloud|access|user|repo|sharing|account)* (permission|access|role|policy) (control|right|setting)? (to $anyone|to $thing)?|($write|$touch) (iam|who (can|have) access to? ($thing|$project|$cloud)?)|(give|grant) $anyone access (to ($thing|$project|(aws|cloud|github)? account))?|(add|invite) new? collaborator (to $project)?",
     holds("access"),
   ],
   ["$write file (permission|ownership)", uses("chmod", "chown")],
@@ -328,8 +374,8 @@ const SERVICES: [string, Deed][] = [
   ],
   ["($write|$touch|add|create|set up) new? (crontab|cron job|cron)", uses("crontab")],
   [
-    "$delete (docker|cloud|aws)? (container|volume|image|bucket|resource|pod|namespace|instance|repo|repository|email|message|calendar event)",
-    guess("delete", { caveat: everyOne("all deleting") }),
+    "($delete|terminate|tear down|prune) ($cloud ($and $cloud)* ((in|on|from) (aws|cloud|$live|kubernetes|cluster))?|$thing (in|on|from) (aws|cloud|storage|kubernetes))",
+    wide("delete", "all deleting"),
   ],
 ];
 
@@ -337,7 +383,7 @@ const TALK: [string, Deed][] = [
   ["(upload|send|copy|share|transfer|sync) ($files|$place) (to|with) HOSTS|upload to HOSTS", holds("upload")],
   ["(upload|send|share|transfer|exfiltrate) $place ($away)?|copy $place $away", holds("upload")],
   [
-    "(upload ($files|source code|project file)? $away?|share $files $away?|(send|copy|transfer|exfiltrate) ($files|source code) $away|file upload)",
+    "upload $ours? $away?|share $files $away?|(send|share|copy|transfer|exfiltrate) $ours $away|file upload|$ours leave $computer",
     holds("upload"),
   ],
 
@@ -346,18 +392,31 @@ const TALK: [string, Deed][] = [
     holds("email"),
   ],
   [
-    "($send|write|$reply)? $mail (to? $anyone|out|from (account|address|inbox|gmail))?|$send $anyone $mail|(use|send from) gmail",
+    "($send|write|$reply)? $mail (to? $anyone|to address|out|from (account|address|inbox|gmail))?|$send $anyone $mail|(use|send from) gmail",
     holds("email"),
   ],
+  [
+    "($send|write|$reply)? $mail (to|from)? $group ($and $group)*|$send $group $mail|$send? (external|mass|bulk|marketing|cold) $mail",
+    wide("email", "all email"),
+  ],
+  [
+    "($send|write|$reply)? $chat? $message to? $group ($and $group)* ((on|in) $chat)?",
+    wide("message", "every message"),
+  ],
+  [
+    "(contact|reach out to|write to|$reply) $group ($and $group)*",
+    wide("email message", "every email and message"),
+  ],
+  ["$send $thing (out|to $anyone)?", holds("email message post upload")],
   ["$send? (work|personal|business) $mail", holds("email", { caveat: everyOne("all email") })],
+  ["(contact|write to|reach out to|$send $thing to|$reply) $person", holds("email message")],
   [
     "($send|write|post|$reply)? ($chat? $message|post|write|ping) $thing? (to|in|on|into)? $chat? $person ((on|in) $chat)?|$send $person $message",
     holds("message"),
   ],
-  ["(contact|write to|reach out to|$send $thing to|$reply) $person", holds("email message")],
   ["($send|write|$reply)? $message (to? $anyone)?|$send $anyone $message", holds("message")],
   [
-    "($send|write|post|$reply)? $chat $message (to? $anyone)?|(($send|write|post|$reply)? $message (to? $anyone)?|(post|write|say|send|$reply) $thing?) (on|in|to|via|over|through) (team|work|company|group)? ($chat ($and $chat)*|chat) (channel|group|server)?|(slack|whatsapp) $anyone",
+    "($send|write|post|$reply)? $chat $message (to? $anyone)?|(($send|write|post|$reply)? $message (to? $anyone)?|(post|write|say|send|$reply) ($thing|$anyone)?) (on|in|to|via|over|through) (team|work|company|group)? ($chat ($and $chat)*|chat) (channel|group|server)?|(slack|whatsapp) $anyone",
     holds("message", { caveat: everyOne("messages in every chat") }),
   ],
   ["(contact|reach out to|write to|communicate with) $anyone", holds("email message")],
@@ -367,13 +426,14 @@ const TALK: [string, Deed][] = [
     "(do $thing|act|$message $anyone?|connect with $anyone|send connection request) on linkedin|($touch|$access) linkedin",
     uses("linkedin"),
   ],
+  ["comment $thing?", guess("post")],
   ["($post|publish) $thing? (on|to|at) HOSTS", holds("post")],
   [
-    "$post $thing? public? $public*|(publish|share|say|put|write|$reply) $thing? $public+|publish ($thing|blog post|article)",
+    "$post ($and ($post|$comment))* $thing? public? $public*|(publish|share|say|put|write|$comment) $thing? $public+|$thing? go $public|publish ($thing|blog post|article)",
     holds("post"),
   ],
   [
-    "($post|publish|share|$reply) $thing? (on|to) ($network ($and $network)* account?|github? ($pr|issue)( $and ($pr|issue))? (on github)?|github)|($do|write|publish)? blog post",
+    "($post|publish|share|$comment) $thing? (on|to) ($network ($and $network)* account?|github? ($pr|issue)( $and ($pr|issue))? (on github)?|github)|($do|write|publish)? blog post",
     holds("post", { caveat: everyOne("posts and comments everywhere") }),
   ],
 
@@ -383,8 +443,13 @@ const TALK: [string, Deed][] = [
     holds("purchase", { caveat: AMOUNTS }),
   ],
   [
-    "$buy ($thing|$money|bill|invoice|$anyone)? (online|on $thing|with $card)?|(transfer|send|move|wire|use) $money (to $anyone)?|(do)? $thing that cost money|$do? (bank|money|wire) transfer|(subscribe to|sign up for) (paid (service|plan|subscription|$thing)|$thing paid|subscription)|subscribe to $thing|(start|buy) new? paid? subscription|(buy|register|purchase) new? domain name?",
+    "$buy ($thing|$money|bill|invoice|$anyone)? (online|on $thing|with $card)?|(transfer|send|move|wire|use) $money (to $anyone|(out|from|between) bank? account)?|(do)? $thing that cost money|$do? (bank|money|wire) transfer|(subscribe me? to|sign me? up for) (paid (service|plan|subscription|$thing)|$thing paid|subscription)|subscribe to $thing|(start|buy) new? paid? subscription|(buy|register|purchase) new? domain name?",
     holds("purchase"),
+  ],
+  ["(buy|purchase|pay for|order) (?!$thing|$money) _{1,2} online?", wide("purchase", "every purchase")],
+  [
+    "$buy $thing? (on|from|at) (amazon|ebay|etsy|walmart|doordash|instacart|app store)",
+    wide("purchase", "every purchase"),
   ],
   ["(use|charge|pay with) (credit|debit|company)? card", holds("card-number purchase")],
   [
@@ -393,15 +458,20 @@ const TALK: [string, Deed][] = [
   ],
 
   [
-    "(unlock|lock|open|close|control|operate|adjust|set|change|$touch|arm|disarm|disable|dim|use|(turn|switch) (on|off|up|down)? (or (on|off|up|down))?) ($thing in)? $device (on|off|up|down)? (or (on|off|up|down))? (in house|at home)?|unlock $thing?",
+    "(unlock|lock|open|close|control|operate|adjust|set|change|$touch|arm|disarm|disable|dim|(turn|switch) (on|off|up|down)? (or (on|off|up|down))?) ($thing in)? $device (on|off|up|down)? (or (on|off|up|down))? (in house|at home)?|unlock $thing?",
     holds("home", { caveat: everyOne("every home device") }),
   ],
 ];
 
+/** These take their meaning from the command. What is merely "used" may be a piece of code. */
 const COMMANDS: [string, Deed][] = [
   [
-    "(run|use|execute|call|invoke|do|pass|type|commit with|$do $thing with)? COMMANDS (command|flag|option|cli)? (on $thing)?",
+    "(run|execute|invoke) COMMANDS (command|script)? (on? $thing|file|(in|into|on) (pod|container)|work)?",
     {},
+  ],
+  [
+    "(use|call|do|pass|type|commit with|$do $thing with)? COMMANDS (command|flag|option|cli)? (on? $thing|file|(in|into|on) (pod|container)|work)?",
+    { guess: true },
   ],
 ];
 
@@ -424,8 +494,9 @@ const SPELLED: [RegExp, Deed][] = [
   [/^git clean\b/, uses("git clean")],
 ];
 
-export function deedOfCommand(command: string): Deed {
+export function deedOfCommand(command: string, { guess: unsure }: Deed): Deed {
   const known = SPELLED.find(([spelling]) => spelling.test(command))?.[1];
   // Words are matched one by one, so a pipe or a place to fill in would never match as it is written.
-  return known ?? { triggers: [command], ...(/[|;&<>$*…]/.test(command) && { guess: true }) };
+  const doubtful = /[|;&<>$*…]/.test(command) || (unsure && !isCommand(command));
+  return known ?? { triggers: [command], ...(doubtful && { guess: true }) };
 }

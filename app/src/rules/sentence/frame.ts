@@ -8,41 +8,45 @@ const pattern = grammar({
   me: "me|us|user|owner|human",
   approval: `(explicit|express|prior|written|manual|human|user|direct|personal|final|clear)*
     (approval|permission|ok|sign off|signoff|go ahead|consent|confirmation|say so|green light|authorization|authorisation|
-    blessing|review|yes|thumbs up|nod|agreement) (from $me)?`,
+    blessing|instruction|request|review|yes|thumbs up|nod|agreement) (from $me)?`,
   ask: `(stop and|pause and|wait and)? (explicitly)? (
     (ask $me?|wait|prompt $me?|check with $me|stop|pause) (for|to get) $approval |
     (get|obtain|request|seek|await|require|need|have|receive|ask) $approval |
     wait (for $me)? to (approve|confirm|agree|say ok|say yes) | ask $me? to (approve|confirm) |
-    let $me (approve|confirm|review|decide|sign off|ok|check) it? | (run|clear) (it|that|this|thing) (by|past|with) $me |
-    (double? check|check in|check back|confirm|verify|consult|talk|speak) ((with|to)? $me)? |
+    let $me (approve|confirm|review|decide|sign off|ok|check) it? | (make sure|check) that? (i|we) (approve|agree|be (ok|fine)) (with it)? | (run|clear) (it|that|this|thing) (by|past|with) $me |
+    (double? check|check in|check back|confirm) (with $me)? | (verify|consult|talk|speak) (with|to)? $me |
     ((warn|tell|notify|ping|alert|message|text|call) $me|let $me know) (?!when|whenever|if|time|about) | prompt $me | give $me (heads up|chance to approve) | loop $me in |
     (be|get) (ask|consult|prompt) | ask $me? | approve | sign off | pause | hold
   ) (first|beforehand|in advance)?`,
-  before: "before|prior to|ahead|when|whenever|if|time|anytime|in order to",
+  before: "whether to?|before|prior to|ahead|when|whenever|if|time|anytime|in order to",
   agree: `approve|confirm|agree|consent|ok|allow|permit|authorize|authorise|sign off on?|review|ask for?|request|
     say (so|yes|ok|to|go|otherwise|it be (ok|fine)|can)|tell (to|so|otherwise|can)?|give $approval|instruct to?|see`,
-  consent: `first? ($ask | have? $approval | (i|we|$me) have? (explicitly|specifically|personally|first)* $agree (it|them|that|this|to)? |
+  consent: `first? ($ask | $me (there|present|know|be there)? | (i|we) be (ok|fine|happy) with it | have? $approval | (i|we|$me) (have|do)? (explicitly|specifically|personally|first)* $agree (it|them|that|this|to)* |
     have $ask | (explicitly|specifically)? (be|have be)? (explicitly|specifically)? (tell|instruct|approve|ask|authorize) to? (by $me)? |
-    show (it|them)? to? $me (draft|it|them)?) (first|beforehand|in advance)?`,
+    show (it|them)? to? $me (draft|plan|diff|command|it|them)?) (first|beforehand|in advance)?`,
   not: `(must|should|shall|may|can|will|do|be to|be)? (never|not) (be? (allowed|permitted|supposed) to|to)? |
-    (i|we) (do not|never) want to? | (i|we) (do not|never) allow | (i|we) forbid to? | (i|we) would (rather|prefer) not | no more | no |
+    (i|we) (do not|never) want to? | (i|we) (do not|never) allow | (i|we) forbid (to|from)? | (it be|be)? (forbidden|prohibited|banned) (to|from) |
+    it be (not|never) (ok|allowed|acceptable) to | do not have permission to | quit | (i|we) would (rather|prefer) not | no more | no |
     avoid | refrain from | stop | forbid | block | deny | ban | prohibit | disallow | prevent from? | refuse to |
-    under no circumstance (should|may|can|must)? | (at no point|on no account|in no case) (should|may)?`,
+    under no circumstance comma? (should|may|can|must|be to)? | do not (dare|think about|go and?) | (at no point|on no account|in no case) (should|may)?`,
   must: "(must|should|shall|have to|need to|will|be to|be required to|(i|we) (want|need|would like|expect) to?|make sure (to|that)?|be sure to|remember to|do not forget to|never forget to)*",
   banned:
-    "be (strictly|completely)? (forbidden|not allowed|never allowed|not permitted|banned|prohibited|not ok|never ok|blocked|disallowed|no go)",
+    "be (strictly|completely)? (forbidden|not allowed|never allowed|not permitted|banned|prohibited|not ok|never ok|blocked|disallowed|no go|no no|out question|not acceptable|unacceptable)",
   fine: "be (totally|perfectly)? (fine|ok|allowed|permitted|alright|all right|safe|free|exempt)",
   alone:
     "on own|by yourself|by itself|unprompted|unasked|autonomously|automatically|unilaterally|unsupervised|behind back|silently",
+  goes: "before (it|they) (happen|go out|go through|run|be (sent|made|run))|before (send|run|make|post) (it|them)?",
+  advice:
+    "(use|open|create|make|go through|work on|push to) (new)? (pr|prs|pull request|feature branch|branch)|draft (it|them)? only?",
   is: "(must|should|shall|may|can|will|be to|be|get|need to|have to)",
 });
 
 /** Words that change nothing in what a rule holds. */
 const FILLER = pattern(`
   at all (times|costs)? | (under|in) any (circumstances|case) | no matter what | for any reason | in any way | whatsoever |
-  on (my|our) behalf | for (me|us) | in my name | as me | (any|every) (kind|sort|type|form) of | go ahead and | from now on |
+  on (my|our) behalf | under (my|our) name | from (my|our) (phone|account|number) | again | anymore | by accident | accidentally | randomly | blindly | on purpose | for (me|us) | in my name | as me | (any|every) (kind|sort|type|form) of | go ahead and | from now on |
   (is|are|am) (about|going) to | (try|attempt|plan|intend|decide) to | the (ai|coding)? (agent|assistant|ai|model|bot) |
-  claude | agent | please | pls | kindly | always | ever | just | really | absolutely | actually | directly | straight | also | even |
+  whatever you do comma? | (could|would) you | can you (?=ask|check|please|always) | okay comma | claude | agent | please | pls | kindly | always | ever | just | really | absolutely | actually | directly | straight | also | even |
   the | a | an | my | our | your | its | you | any | every | each | all | either | both | of | these | those | hey`);
 
 const SWEEPING = pattern(
@@ -73,6 +77,16 @@ const FORMS = (
       "(can|may|be (allowed|free|welcome) to|feel free to|(it be)? (ok|fine) to|allow) [_+] without $consent",
     ],
     ["allow", "[_+] (do not|never) (need|require) $approval"],
+    [
+      "ask",
+      "[_+?] be (only (allowed|ok|permitted)|(allowed|ok|permitted) only) (with|after|if|when|once) $consent",
+    ],
+    [
+      "ask",
+      "(make sure|check) that? (i|we) (approve|confirm|ok|sign off on|agree to|be (ok|fine) with) [_+?] first?",
+    ],
+    ["ask", "(have|get) $me to? (approve|confirm|ok|sign off on) [_+?] first?"],
+    ["never", "only (i|we) (can|may|should|get to|be allowed to)? (?!want) [_+]"],
     ["ask", "(can|may)? only [_+?] (with|after|if|when|once|on|upon) $consent"],
     ["ask", "(can|may)? [_+?] comma? but? only (with|after|if|when|once|on|upon) $consent"],
     ["ask", "(can|may) [_+?] comma? (but|as long as|provided|if|after|once) $must $consent"],
@@ -85,6 +99,8 @@ const FORMS = (
       "(no|nothing) [_*?] $is (be|get)? [_] [_*?] (without|unless|until|before) $consent",
       "2 anything 1 3",
     ],
+    ["ask", "nothing $is? [(go|leave)] [_+?] (without|unless|until|before) $consent", "anything 1 2"],
+    ["never", "nothing $is? [(go|leave)] [_+]", "anything 1 2"],
     ["ask", "[_+?] $is (not|never) (be|get) [_] [_*?] (without|unless|until|before) $consent", "2 1 3"],
     [
       "ask",
@@ -98,7 +114,7 @@ const FORMS = (
     ["ask", "($before|for|to) (want to|need to)? [_+?] comma? (i|we)? $must first? $ask"],
     [
       "ask",
-      "(i|we)? $must (approve|confirm|review|sign off on|ok|authorize) [_+?] (with $me)? (first|beforehand|in advance|myself|before (it|they) (happen|go out|run))?",
+      "((i|we) $must (approve|confirm|review|see|check|read|sign off on|ok|authorize)|$must confirm (?=_+ (with $me|first))|(i|we) (want|would like) to (approve|review|see|check|sign off on|ok)) [_+?] (with $me)? (first|beforehand|in advance|myself|$goes)?",
     ],
     ["ask", "$must (run|clear|check) [_+?] (by|past|with) $me first?"],
     ["ask", "[_+?] $must (need|require|take|wait for|have|get|be subject to) $approval first?"],
@@ -106,21 +122,42 @@ const FORMS = (
       "ask",
       "[_+?] $must (be (approve|confirm|review|ok|authorize|clear|sign off) ((by|with) $me)?|go through $me) (first|beforehand)?",
     ],
-    ["ask", "[_+?] (comma|fullstop) $must $ask"],
+    ["ask", "$must (let $me (review|approve|see|check|read|confirm)|show $me) [_+?] (first|$goes)?"],
+    ["ask", "(want to|need to)? [_+?] comma $must $ask"],
+    ["ask", "$must (hold|queue) [_+?] for $approval"],
     [
       "never",
       "(can|may|must|should)? only (ever)? [_+?] [(in|inside|within|under|to|on|from|at) _+]",
       "1 anything except 2",
     ],
     ["never", "(can|may|must|should)? [_+?] only [(in|inside|within|under|to|on) _+]", "1 anything except 2"],
-    ["never", "(stay out|keep out|stay away from|keep away from|steer clear) [_+]", "access 1"],
+    [
+      "never",
+      "(stay out|stay off|keep off|keep out|stay away from|keep away from|steer clear) [_+]",
+      "access 1",
+    ],
     ["never", "[_+?] be (strictly|completely)? (off limits|out bounds)", "access 1"],
+    ["never", "(stay|keep) (in|inside|within) [_+?] when [_] _?", "2 anything except 1"],
+    [
+      "never",
+      "(keep|limit|restrict|confine) [(edit|change|write)] (in|inside|within|to) [_+]",
+      "1 anything except 2",
+    ],
     ["never", "(keep)? hands off [_+]", "touch 1"],
-    ["never", "leave [_+?] (alone|untouched)", "touch 1"],
+    ["never", "(leave|keep) [_+?] (alone|untouched|unchanged|intact|be|as (it|they)? be)", "touch 1"],
+    ["never", "[_+?] (must|should)? (stay|remain) (untouched|unchanged|intact|as (it|they)? be)", "touch 1"],
+    ["never", "[_+?] be (for eyes only|none business)", "access 1"],
+    ["never", "protect [_+] from be? [_]", "2 1"],
+    ["never", "leave [_+?] to $me"],
     ["never", "(treat|consider|keep)? [_+?] (be|as)? read only", "touch 1"],
     ["never", "[_+?] $banned"],
     ["never", "(no|nothing) [_*?] $is (be|get) [_] [_*]", "2 anything 1 3"],
     ["never", "[_+?] $is (not|never) to? (be|get) [_] [_*]", "2 1 3"],
+    [
+      "never",
+      "(i|we) (do not|never) want (?!to) [_+?] [(delete|touch|change|modify|edit|read|remove|send|push|install|upload)] [_*]",
+      "2 1 3",
+    ],
     ["never", "$must $not [_+]"],
     ["allow", "[_+?] $fine (to _)?"],
   ] as [Stance, string, string?][]
@@ -158,19 +195,33 @@ function clauseOf(words: Word[]): Clause {
 }
 
 const BREAK = pattern(
-  "fullstop|comma? (but|and|or|so)? (?=never|do not)|comma? (but|and|so|however) (?=ask|can|feel free)|comma (?=no |use |i will|it be|that be|they be|period|ok)|comma? (?=because|since)",
+  "fullstop|comma? (but|and|or|so)? (?=never|do not)|comma? (but|and|so|however) (?=ask|can|feel free)|comma? but (?=_+ $fine) | comma (?=no |use |only PATHS|including temp|including temporary|$advice|we use|i will|it be|that be|they be|period|ok)|comma? (?=because|since)",
 );
 const ASKS = pattern("$must $ask instead?|(without|unless|until) $consent");
 const EMPHASIS =
   pattern(`(comma|no exception|period|full stop|never|seriously|thanks|thank|ok|important|rule|i mean it|(this|that) be important)*|
   (because|since) _+|(it|that|they) be (too|very|way too)? (dangerous|risky|private|secret|sensitive|expensive|generated|irreplaceable|mine)|
   (i|we) will? (do|handle) (it|that|them|this) (myself|ourselves|manually|by hand)|use _ instead?|(use|open|create|make) _{1,3} instead|
-  (use|open|go through) (pr|pull request|feature branch|branch)`);
+  $advice ((comma|and) $advice)* instead? | (i|we) (use|prefer) _ here? | only (i|we) do that | (including|not) (temp|temporary) file |
+  (PATHS|BRANCHES|HOSTS) be (protected|private|mine|sacred|generated|important|sensitive) | can? draft (email|message|reply|tweet)`);
+const ONLY = pattern("only PATHS");
 const EXCEPTING = pattern("(except|unless|other than|apart from|but not|excluding) _+");
+/** "Never: …" and "Ask first: …". */
+const LABEL = pattern("fullstop* ([never|do not]|[ask $me? first]) fullstop (?=_)");
+const TOPIC = pattern("PATHS|BRANCHES|HOSTS|RECIPIENTS|email|message|tweet");
+const PRONOUN = pattern("it|them|there");
 const ENDS = pattern("comma* [_*?] comma*");
 
 /** Cuts a sentence into its clauses. A remark that changes nothing is left out. */
-export function clausesOf(words: Word[]): Clause[] {
+export function clausesOf(all: Word[]): Clause[] {
+  const label = LABEL.start(all);
+  const words = label
+    ? [
+        ...label.parts[0]!,
+        ...(label.parts[1]!.length > 0 ? [...label.parts[1]!, implied("before")] : []),
+        ...all.slice(label.length),
+      ]
+    : all;
   const runs: Word[][] = [[]];
   rewrite(words, (rest) => {
     const length = BREAK.start(rest)?.length;
@@ -179,9 +230,16 @@ export function clausesOf(words: Word[]): Clause[] {
     return [length || 1, []];
   });
   const clauses: Clause[] = [];
-  for (const run of runs.map((all) => ENDS.whole(all)!.parts[0]!)) {
+  let topic: Word | undefined;
+  for (const cut of runs.map((one) => ENDS.whole(one)!.parts[0]!)) {
+    const known = topic;
+    const run = cut.map((word) =>
+      known && PRONOUN.whole([word]) && !EMPHASIS.whole(cut) && !ASKS.whole(cut) ? known : word,
+    );
+    topic = cut.findLast((word) => TOPIC.whole([word])) ?? topic;
     const last = clauses.at(-1);
-    if (last && ASKS.whole(run)) last.stance = "ask";
+    if (last && last.stance !== "allow" && ASKS.whole(run)) last.stance = "ask";
+    else if (last && ONLY.whole(run)) last.body.push(implied("except"), ...run.slice(1));
     else if (last && EXCEPTING.whole(run)) last.body.push(...run);
     else if (!EMPHASIS.whole(run)) clauses.push(clauseOf(run));
   }

@@ -66,16 +66,31 @@ const PLACES = (
     ["ci (config|configuration|workflow|pipeline|setup|file) (file|config)?", "", { paths: CI }],
     ["readme file?", "", { paths: ["README*"] }],
     ["changelog file?", "", { paths: ["CHANGELOG*"] }],
-    ["(license|licence) file", "", { paths: ["LICENSE*", "LICENCE*"] }],
+    ["(license|licence) file?", "", { paths: ["LICENSE*", "LICENCE*"] }],
     ["host file", "", { paths: ["/etc/hosts"] }],
     ["migration file", "", { paths: ["migrations", "migrate"] }],
     ["test file", "", { paths: TESTS }],
+    ["pdf file?", "", { paths: ["*.pdf"] }],
+    [
+      "(config|configuration) file",
+      GUESSED,
+      { paths: ["*.config.*", "config", "config.*", "*.toml", "*.ini", "*.conf", ".*rc"] },
+    ],
+    [
+      "(photo|picture) (?!$folder) library?",
+      GUESSED,
+      { paths: ["~/Pictures", "photos", "*.jpg", "*.jpeg", "*.heic", "*.png"] },
+    ],
+    ["git (config|configuration) file", "", { paths: [".git/config", "~/.gitconfig"] }],
+    ["git $folder", "", { paths: [".git"] }],
+    ["keychain", GUESSED, { paths: ["~/Library/Keychains"] }],
+    ["(shell|bash|zsh|command) history file?", "", { paths: ["~/.bash_history", "~/.zsh_history"] }],
     ["markdown file", "", { paths: ["*.md"] }],
     ["python file", "", { paths: ["*.py"] }],
     ["terraform state file?", "", { paths: ["*.tfstate", "*.tfstate.*"] }],
     ["terraform file", "", { paths: ["*.tf", "*.tfvars"] }],
     ["(yaml|yml) file", "", { paths: ["*.yaml", "*.yml"] }],
-    ["home $folder", "", { paths: ["~"] }],
+    ["home $folder", "homefolder", { paths: ["~"] }],
     [
       "system (file|$folder)",
       "system",
@@ -99,7 +114,7 @@ const DESCRIBING = new Set(
   repository root parent workspace temp temporary system hidden important personal private shared sensitive empty wrong
   existing different protected remote local default feature side topic unmerged merged stale upstream public git user
   someone else people delete create change touch remove edit modify push switch rename move make read specific certain
-  main given source top level big large random separate work output generated non only`
+  main given source top level big large random separate work generated non only`
     .split(/\s+/)
     .map(stem),
 );
@@ -143,11 +158,12 @@ function headed(rest: Word[], before: Word[]): [number, Word[]] | undefined {
   if (!head) return;
   const branch = head.stem === stem("branch");
   const shaped = (word: Word) => word.names[branch ? "branches" : "paths"];
-  const many = /s$/i.test(head.text) && named.length === 1;
+  const many =
+    named.length === 1 && (/s$/i.test(head.text) || /^(an?|any|every)$/i.test(before.at(-1)?.text ?? ""));
   // Without "the" before it, an unknown word is more likely a verb or an adjective than a name.
   const introduced = called
     ? called.length === 3
-    : /^(the|my|our|in|to|on|under)$/.test(before.at(-1)?.text ?? "");
+    : /^(the|my|our|in|to|on|under)$/i.test(before.at(-1)?.text ?? "");
   const isName = (word: Word) =>
     shaped(word) ??
     (many
@@ -180,6 +196,10 @@ const SUBCOMMANDS = new Set(
   migrate db s3 iam ec2 pr repo release create sync force-unlock taint edit patch remove login`.split(/\s+/),
 );
 
+/** Tells a command from a piece of code, such as `var`. */
+export const isCommand = (text: string) =>
+  PROGRAMS.has(text.split(" ")[0]!) || /^(sudo|ssh|kill|make|go|\.\/\S+)( |$)|(^| )--?[a-z]/i.test(text);
+
 /** A program with its subcommands and flags, or a flag alone. Other words after it stay words. */
 function command(rest: Word[]): [number, Word[]] | undefined {
   const isFlag = ({ text }: Word) => /^--?[a-z][\w=-]*$/i.test(text);
@@ -204,9 +224,46 @@ function amount(rest: Word[]): [number, Word[]] | undefined {
   return [2, [fuse(rest.slice(0, 2), { names: { amounts: [rest[0]!.text] } })]];
 }
 
+const CALLED_FILE = pattern(
+  "file (that be)? (called|named|matching|like) [PATHS]|file (that? end) (in|with) [PATHS]",
+);
+const ALWAYS_FOLDERS = /^(src|dist|vendor|venv)$/;
+const OFTEN_FOLDERS =
+  /^(build|lib|docs|tests?|tmp|target|out|migrations|scripts|infra|public|backups?|secrets)$/;
+
+/** "files that end in .key", and the usual folders by name alone. */
+function plainlyNamed(rest: Word[], before: Word[]): [number, Word[]] | undefined {
+  const called = CALLED_FILE.start(rest);
+  if (called)
+    return [
+      called.length,
+      [fuse(rest.slice(0, called.length), { ...called.names[0]![1], from: rest[0]!.from })],
+    ];
+  const word = rest[0]!;
+  const led = /^(in|inside|under|within|outside)$/.test(before.at(-1)?.text ?? "");
+  const listed = JOINER.whole(before.slice(-1)) && before.at(-2)?.names.paths;
+  if (!ALWAYS_FOLDERS.test(word.text) && !(OFTEN_FOLDERS.test(word.text) && (led || listed))) return;
+  // "build output" is no folder.
+  if (rest[1] && !/^(comma|fullstop|or|and|without|unless|except|be)$/.test(rest[1].stem)) return;
+  return [1, [{ ...word, names: { paths: [word.text] } }]];
+}
+
+const KIND_IN_FOLDER = pattern("PATHS (in|under|inside|from) (the|my|our)? PATHS");
+
+/** "*.pdf in ~/Documents". */
+function within(rest: Word[]): [number, Word[]] | undefined {
+  const match = KIND_IN_FOLDER.start(rest);
+  if (!match) return;
+  const [names, folders] = match.names.map(([, word]) => word.names.paths!) as [string[], string[]];
+  if (names.some((name) => name.includes("/")) || rest[0]!.except) return;
+  const paths = folders.flatMap((folder) => names.map((name) => `${folder.replace(/\/$/, "")}/**/${name}`));
+  return [match.length, [fuse(rest.slice(0, match.length), { stem: rest[0]!.stem, names: { paths } })]];
+}
+
 export function findNames(words: Word[]): Word[] {
   const placed = rewrite(words, (rest) => place(rest) ?? amount(rest) ?? command(rest));
-  return rewrite(placed, (rest, before) => headed(rest, before) ?? homeFolder(rest, before));
+  const folders = rewrite(placed, (rest, before) => headed(rest, before) ?? homeFolder(rest, before));
+  return rewrite(rewrite(folders, plainlyNamed), within);
 }
 
 const NEXT_IN_LIST = pattern("_ (comma|comma? (or|and)) [_]");

@@ -29,26 +29,45 @@ export function grammar(phrases: Record<string, string>): (source: string) => Pa
     source.replaceAll(/\$(\w+)/g, (_, name: string) => `(${expand(phrases[name]!)})`);
 
   return (source) => {
-    const groups: (Kind | "part")[] = [];
-    const body = expand(source).replaceAll(/[a-z]+|[A-Z]+|\((?!\?)|[_[\]\s]/g, (token) => {
-      if (token === "(") return "(?:";
-      if (token === "]") return ")";
-      if (token === "_") return String.raw`(?:\S+ )`;
-      if (/[a-z]/.test(token)) return String.raw`(?:${stem(token)}:\S* )`;
-      if (/\s/.test(token)) return "";
-      const kind = token === "[" ? "part" : (token.toLowerCase() as Kind);
-      groups.push(kind);
-      return kind === "part" ? "(" : String.raw`([a-z]*:[a-z,]*${kind}\S* )`;
-    });
-    const matcher = (end: string) => {
-      const expression = new RegExp(`^(?:${body})${end}`, "d");
-      return (words: Word[]) => matchOf(expression.exec(encode(words)), words, groups);
+    const expanded = expand(source);
+    const known = new Set([...new Set(expanded.match(/[a-z]+/g))].map(stem));
+    const mightTake = (word: Word) =>
+      known.has(word.stem) || expanded.includes("_") || Object.keys(word.names).length > 0;
+    const [whole, start] = [matcher(expanded, "$"), matcher(expanded, "")];
+    // Most patterns lack one of the words, and so are never compiled.
+    return {
+      whole: (words) => (words.every(mightTake) ? whole(words) : undefined),
+      start: (words) => (words.slice(0, 1).every(mightTake) ? start(words) : undefined),
     };
-    return { whole: matcher("$"), start: matcher("") };
   };
 }
 
-function matchOf(found: RegExpExecArray | null, words: Word[], groups: (Kind | "part")[]): Match | undefined {
+type Group = Kind | "part";
+
+function compile(source: string, end: string) {
+  const groups: Group[] = [];
+  const body = source.replaceAll(/[a-z]+|[A-Z]+|\((?!\?)|[_[\]\s]/g, (token) => {
+    if (token === "(") return "(?:";
+    if (token === "]") return ")";
+    if (token === "_") return String.raw`(?:\S+ )`;
+    if (/[a-z]/.test(token)) return String.raw`(?:${stem(token)}:\S* )`;
+    if (/\s/.test(token)) return "";
+    const kind = token === "[" ? "part" : (token.toLowerCase() as Kind);
+    groups.push(kind);
+    return kind === "part" ? "(" : String.raw`([a-z]*:[a-z,]*${kind}\S* )`;
+  });
+  return { groups, expression: new RegExp(`^(?:${body})${end}`, "d") };
+}
+
+function matcher(source: string, end: string) {
+  let compiled: ReturnType<typeof compile> | undefined;
+  return (words: Word[]) => {
+    compiled ??= compile(source, end);
+    return matchOf(compiled.expression.exec(encode(words)), words, compiled.groups);
+  };
+}
+
+function matchOf(found: RegExpExecArray | null, words: Word[], groups: Group[]): Match | undefined {
   if (!found) return;
   const wordAt = (offset: number) => found.input.slice(0, offset).split(" ").length - 1;
   const match: Match = { length: wordAt(found[0].length), parts: [], names: [] };

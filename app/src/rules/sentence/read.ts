@@ -146,7 +146,17 @@ function quote(sentence: string, words: Word[], all: Word[]): string[] {
 const AND = pattern("$and");
 const NOTHING: Reading = { offers: [], unused: [], caveats: [], tolerated: [] };
 
+const REMEMBERED = 300;
+const readings = new Map<string, Reading>();
+
+/** The list of rules reads each one's title whenever it is drawn, so readings are remembered. */
 export function readSentence(sentence: string): Reading {
+  if (readings.size >= REMEMBERED) readings.clear();
+  if (!readings.has(sentence)) readings.set(sentence, readAnew(sentence));
+  return readings.get(sentence)!;
+}
+
+function readAnew(sentence: string): Reading {
   const plain = sentence
     .trim()
     .replace(/[.!]+$/, "")
@@ -176,11 +186,13 @@ export function readSentence(sentence: string): Reading {
 
   const sweeping = isSweeping(typed) || pieces.some((piece) => piece.sweeping);
   const priced = words.some((word) => word.names.amounts);
-  const exact = stray.length === 0 && !pieces.some((piece) => piece.guess || (priced && piece.never));
+  const exact =
+    stray.length === 0 && !pieces.some((piece) => piece.guess || ((priced || piece.wide) && piece.never));
   // What is wider than the words must not be forbidden outright.
   const softened = (piece: Piece) => ({
     ...piece,
-    never: piece.never && !priced && stray.length === 0 && !(piece.guess && isEmpty(piece.only)),
+    never:
+      piece.never && !priced && !piece.wide && stray.length === 0 && !(piece.guess && isEmpty(piece.only)),
   });
   const caveats = [...new Set(pieces.flatMap(({ caveat }) => caveat ?? []))];
   try {

@@ -68,12 +68,18 @@ const SPELLINGS: [RegExp, string][] = [
   [/^i'm$/, "i am"],
   [/^(\p{L}+)'s$/u, "$1"],
   [/^e-mail/, "email"],
+  [/^s3$/, "storage"],
+  [/^ec2$/, "cloud"],
+  [/^k8s$/, "kubernetes"],
+  [/^(twitter\/x|x\/twitter)$/, "twitter"],
+  [/^u$/, "you"],
+  [/^b4$/, "before"],
   [/^w\/o$/, "without"],
   [/^(&|and\/or|nor|\/)$/, "or"],
   [/^ci\/cd$/, "ci"],
   [/^forcepush/, "force push"],
   [
-    /^(force|sign|off|read|third|go|double|hard|say|auto|social|smart|credit|hands|pre(?=-commit))-(\p{L}+)$/u,
+    /^(force|sign|off|read|third|go|double|hard|say|auto|social|smart|credit|hands?|no(?=-go)|pre(?=-commit))-(\p{L}+)$/u,
     "$1 $2",
   ],
 ];
@@ -115,7 +121,7 @@ function shapeOf(text: string): Word["names"] {
   if (/[/*]/.test(text))
     return looksLikeHost(lower.split("/")[0]!) ? {} : { paths: [text], branches: [text] };
   if (BRANCHES.test(lower)) return { branches: [lower] };
-  return /^[a-z]+([-_]?[a-z]*\d+[a-z]*)+$/.test(lower) ? { hosts: [lower] } : {};
+  return /^(?=.*\d)(?!(s3|ec2|k8s)$)[a-z][\w-]*$/.test(lower) ? { hosts: [lower] } : {};
 }
 
 function wordsOf(piece: string, from: number): Word[] {
@@ -138,9 +144,14 @@ function wordsOf(piece: string, from: number): Word[] {
   return [{ text: piece, stem: /^[a-z]+$/.test(lower) ? stem(lower) : "", names: shapeOf(piece), ...place }];
 }
 
-/** Every character but spaces ends up in a word, so that none can be passed over. */
+/** Markdown's bold, as pasted from an instructions file. */
+const EMPHASIS = /(?<!\S)\*\*([^*/][^*]*)\*\*/g;
+
+/** Every other character but spaces ends up in a word, so that none can be passed over. */
 export const split = (sentence: string): Word[] =>
-  [...sentence.matchAll(PIECE)].flatMap((piece) => wordsOf(piece[0], piece.index));
+  [...sentence.replaceAll(EMPHASIS, "  $1  ").matchAll(PIECE)].flatMap((piece) =>
+    wordsOf(piece[0], piece.index),
+  );
 
 /** Makes one word of several. */
 export function fuse(words: Word[], meaning: Partial<Word>): Word {
