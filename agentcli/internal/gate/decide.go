@@ -135,7 +135,7 @@ func (c *Case) ask(ctx context.Context, v rule.Verdict, wait time.Duration) host
 	}
 	if g.Pairing == nil {
 		request.Wait = 0
-	} else if g.held != nil && g.held.Away {
+	} else if g.signed().held != nil && g.signed().held.Away {
 		request.Wait, request.Life = 0, message.AwayLife
 	}
 	out, err := g.Asker().Ask(ctx, request)

@@ -55,11 +55,11 @@ func (g *Gate) Errand(ctx context.Context, fetch bool) error {
 		return g.unpaired
 	}
 	err := cmp.Or(history.Queue(g.Pairing), g.Pairing.Flush(ctx))
-	g.roster.Flush(ctx)
+	g.signed().roster.Flush(ctx)
 	if fetch {
 		g.withGuests(ctx, func() {
 			err = cmp.Or(g.store().Refresh(ctx), err)
-			g.held, g.unheld = g.store().Load()
+			g.signed().held, g.signed().unheld = g.store().Load()
 		})
 	}
 	if !g.policyTidied() {
@@ -73,14 +73,14 @@ func (g *Gate) Errand(ctx context.Context, fetch bool) error {
 // policyTidied reports whether the waiting requests have been held against the
 // present policy, and their answers looked for, a moment ago.
 func (g *Gate) policyTidied() bool {
-	if g.held == nil {
+	if g.signed().held == nil {
 		return true
 	}
 	tidied := g.Pairing.Path("last", "tidied.json")
 	var version int64
 	_ = state.Read(tidied, 1, &version) // Without it they are tidied again.
 	flooded := state.Within(g.Pairing.Path("last", "flooded"), g.Now(), eventsEvery)
-	return version == g.held.Version && !flooded || state.Write(tidied, 1, g.held.Version) != nil
+	return version == g.signed().held.Version && !flooded || state.Write(tidied, 1, g.signed().held.Version) != nil
 }
 
 // Tidy withdraws the cards that the rules have made needless, and queues the history.

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/ask"
@@ -49,23 +50,37 @@ type Gate struct {
 	Temp []string
 
 	unpaired error
-	held     *message.Policy
-	unheld   error
-	fetched  bool
-	roster   device.Roster
+	// signed waits until the stored policy has been verified, which goes on beside the caller's work.
+	signed  func() *signed
+	fetched bool
 	// These say what an errand would have to do.
 	hasNews, hasEvents, triedStale bool
 	protected                      []install.File
 }
 
+// signed is what the owner's phone has signed, as the gate has it.
+type signed struct {
+	held   *message.Policy
+	unheld error
+	roster device.Roster
+}
+
 // Open reads a home's state. It uses no network, and writes nothing.
 func Open(opts Options) *Gate {
 	g := &Gate{Options: opts, Temp: []string{"/tmp", "/var/tmp", cmp.Or(os.Getenv("TMPDIR"), "/tmp")}}
-	g.Installed, g.InstallErr = install.Load(string(g.Home), g.Home.Path())
-	if g.Pairing, g.unpaired = g.Home.Pairing(); g.unpaired == nil {
-		g.held, g.unheld = g.store().Load()
-		g.readRoster()
+	g.Pairing, g.unpaired = g.Home.Pairing()
+	store := g.store()
+	g.signed = sync.OnceValue(func() (s *signed) {
+		if s = new(signed); store.Pairing != nil {
+			s.held, s.unheld = store.Load()
+			s.roster = device.Read(store.Pairing, s.held, store.Now())
+		}
+		return s
+	})
+	if g.Pairing != nil {
+		go g.signed()
 	}
+	g.Installed, g.InstallErr = install.Load(string(g.Home), g.Home.Path())
 	return g
 }
 
@@ -86,10 +101,10 @@ func (g *Gate) Asker() ask.Asker {
 
 // Policy returns the phone's policy as the gate has it, or nil. A guest's pause counts in it.
 func (g *Gate) Policy() *message.Policy {
-	if !g.roster.Paused() {
-		return g.held
+	if !g.signed().roster.Paused() {
+		return g.signed().held
 	}
-	paused := *g.held
+	paused := *g.signed().held
 	paused.Paused = true
 	return &paused
 }
@@ -104,9 +119,9 @@ func (g *Gate) Fetch(ctx context.Context) {
 func (g *Gate) fetchPolicy(ctx context.Context) {
 	p, err := g.store().Current(ctx)
 	// One that could not be stored stays in force, if a later fetch fails.
-	if g.held == nil || p != nil && p.Version >= g.held.Version {
-		g.fetched = g.fetched || p != nil && (g.held == nil || p.Version > g.held.Version)
-		g.held, g.unheld = p, err
+	if g.signed().held == nil || p != nil && p.Version >= g.signed().held.Version {
+		g.fetched = g.fetched || p != nil && (g.signed().held == nil || p.Version > g.signed().held.Version)
+		g.signed().held, g.signed().unheld = p, err
 	}
 }
 
@@ -118,16 +133,16 @@ func (g *Gate) policyRules() (set rule.Set, desk bool) {
 	if g.unpaired != nil {
 		return rule.Set{Faults: []rule.Fault{{What: g.unpaired.Error(), Fix: "agentcli doctor says more"}}}, false
 	}
-	set.NoPolicy = errors.Is(g.unheld, policy.ErrNone)
-	if unusable, ok := errors.AsType[*policy.Error](g.unheld); ok {
+	set.NoPolicy = errors.Is(g.signed().unheld, policy.ErrNone)
+	if unusable, ok := errors.AsType[*policy.Error](g.signed().unheld); ok {
 		set.Faults = []rule.Fault{{What: unusable.Err.Error(), Fix: unusable.Fix}}
 	}
-	if g.held == nil {
+	if g.signed().held == nil {
 		return set, false
 	}
 	set.AddPolicy(g.Policy())
-	set.OtherPeople = len(g.roster.People()) - 1
-	leave := g.store().Leave(g.held)
+	set.OtherPeople = len(g.signed().roster.People()) - 1
+	leave := g.store().Leave(g.signed().held)
 	set.Grants = leave.Grants
 	return set, leave.Desk
 }
@@ -138,9 +153,10 @@ func (g *Gate) env(hostName string, event host.Event, dir string) effect.Env {
 		g.protected = install.Protected(g.Installed, g.Workspace)
 	}
 	protected := g.protected
-	if g.held != nil && g.held.SectionOnly {
-		if h, err := all.Lookup(hostName); err == nil {
-			protected = install.SpareSections(protected, h, event)
+	if h, err := all.Lookup(hostName); err == nil {
+		// Few calls edit an instruction file, and only those wait for the policy here.
+		if spared := install.SpareSections(protected, h, event); len(spared) < len(protected) && g.signed().held != nil && g.signed().held.SectionOnly {
+			protected = spared
 		}
 	}
 	env := machine.Env(dir, string(g.Home))

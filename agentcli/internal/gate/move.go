@@ -52,11 +52,11 @@ func (g *Gate) OfferRules() error {
 // that was edited after the offer stays as it is.
 func (g *Gate) finishMove() error {
 	var made offer
-	if g.held == nil || state.Read(g.Pairing.Path("offer.json"), offerVersion, &made) != nil {
+	if g.signed().held == nil || state.Read(g.Pairing.Path("offer.json"), offerVersion, &made) != nil {
 		return nil
 	}
 	for _, id := range made.IDs {
-		if !slices.ContainsFunc(g.held.Rules, func(r message.Rule) bool { return r.ID == id }) {
+		if !slices.ContainsFunc(g.signed().held.Rules, func(r message.Rule) bool { return r.ID == id }) {
 			return nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -78,6 +79,7 @@ func guarded(limit time.Duration, answer func() (host.Event, host.Reply)) (host.
 				done <- answered{reply: refuse(fmt.Errorf("agentcli failed inside (%v); run agentcli doctor", p))}
 			}
 		}()
+		growStack()
 		event, reply := answer()
 		done <- answered{event, reply}
 	}()
@@ -87,6 +89,15 @@ func guarded(limit time.Duration, answer func() (host.Event, host.Reply)) (host.
 	case <-time.After(limit):
 		return host.Event{}, refuse(errors.New("agentcli did not finish in time; run agentcli doctor"))
 	}
+}
+
+// growStack gives a goroutine the stack that a call's examination takes, in one step.
+// Doubling it from deep inside, five times over, costs a twentieth of a hook's time.
+//
+//go:noinline
+func growStack() {
+	var frame [48 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 func refuse(err error) host.Reply { return host.Reply{Reason: gate.Explain(err)} }
