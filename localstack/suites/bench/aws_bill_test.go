@@ -111,12 +111,12 @@ func monthlyUsage(t *testing.T, parameters map[string]string) (month awsUsage) {
 	app.Open("about:blank")
 
 	approval := func() {
-		start, hook := time.Now(), agent.Hook("git push --force origin main")
+		start, hook := time.Now(), agent.Hook("git push origin main")
 		time.Sleep(10 * time.Second)
 		app.Open(r.Relay.URL + "/")
-		app.Wait("git push --force")
+		app.Wait("git push origin main")
 		time.Sleep(15*time.Second - time.Since(start))
-		app.TapIn("git push --force", "Approve")
+		app.TapIn("git push origin main", "Approve")
 		if result := hook.Wait().Want(0); strings.Contains(result.Stdout, "deny") {
 			t.Fatal(result.Stdout)
 		}
