@@ -69,7 +69,7 @@ func (r *Replay) Add(path string, from io.Reader) error {
 	skipped, err := scan(path, from, func(hostName string, event host.Event) {
 		event.Dir = cmp.Or(event.Dir, r.Dir)
 		if c == nil {
-			c = &past{start: event.Dir, seen: map[string]bool{}, made: map[string]bool{}}
+			c = &past{start: cmp.Or(event.Start, event.Dir), seen: map[string]bool{}, made: map[string]bool{}}
 		}
 		if h, err := all.Lookup(hostName); err == nil && c.isNew(event.CallID) {
 			r.judge(c, h, event)

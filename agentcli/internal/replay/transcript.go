@@ -88,7 +88,7 @@ func scan(path string, r io.Reader, found func(hostName string, event host.Event
 			}
 			events := f.read(t, line)
 			for _, event := range events {
-				event.Dir = cmp.Or(event.Dir, t.dir)
+				event.Dir, event.Start = cmp.Or(event.Dir, t.dir), t.dir
 				found(f.host, event)
 			}
 			if len(events) > 0 {
