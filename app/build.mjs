@@ -59,6 +59,13 @@ async function buildPage() {
   });
   const url = (path) => relative("dist", path);
   const [script, main] = Object.entries(outputs).find(([, output]) => output.entryPoint === "src/main.tsx");
+  // Chromium then compiles the first chunk off the page's thread, and keeps all of it for the next open.
+  for (const { path } of main.imports.filter(({ kind }) => kind === "import-statement")) {
+    files.set(
+      url(path),
+      Buffer.concat([Buffer.from("//# allFunctionsCalledOnLoad\n"), files.get(url(path))]),
+    );
+  }
   // The main style sheet already holds those of the code that loads on demand.
   for (const path of Object.keys(outputs)) {
     if (path.endsWith(".css") && path !== main.cssBundle) files.delete(url(path));

@@ -3,11 +3,11 @@ import { globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
-const IMPORT = /^(?:import|export) (?!type )(?:[^;"]* from )?"(\.[^"]+)"|\bimport\("(\.[^"]+)"\)/gm;
+const IMPORT = /^(?:import|export) (?:[^;"]* from )?"(\.[^"]+)"|\bimport\("(\.[^"]+)"\)/gm;
 
 const sources = globSync("**/*.{ts,tsx}", { cwd: import.meta.dirname, exclude: ["**/*.test.ts", "testing"] });
 
-/** What each file imports, at once or on demand. */
+/** What each file imports, at once, on demand or for a type. */
 const imports = new Map(
   sources.map((file) => {
     const found = readFileSync(join(import.meta.dirname, file), "utf8").matchAll(IMPORT);

@@ -13,7 +13,7 @@ import { allFeatures } from "./shell/features.ts";
 import { watchPresence } from "./shell/presence.ts";
 import { whyUnsupported } from "./shell/support.ts";
 import { guardTaps } from "./shell/taps.ts";
-import { registerWorker } from "./shell/update.ts";
+import { followNotifications, registerWorker } from "./shell/update.ts";
 import { matchPath } from "./ui/match.ts";
 import { openWith } from "./ui/opening.ts";
 import { place } from "./ui/router.ts";
@@ -31,11 +31,17 @@ if (reason) {
   guardTaps();
   watchTyping();
   watchFilePickers();
+  followNotifications();
+  void openWith(firstQueries, () => render(<App />, root)).then(startBackground);
+}
+
+/** None of this holds up the first frame: until it starts, the service worker is fetching what waits. */
+function startBackground() {
+  document.getElementById("fonts")?.remove();
   watchPresence();
   watchChannels();
   // The list of requests opens at its top, or at the card that was notified.
   if (!matchPath("/", place.value)) showWhatWaits();
-  void openWith(firstQueries, () => render(<App />, root));
   // Without a worker the app still runs online, and Settings says that notifications are unavailable.
   registerWorker().catch(() => {});
 }

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { relaySetup } from "../settings/relay.ts";
-import { RelayForm } from "../settings/RelayScreen.tsx";
+import { RelayForm } from "../settings/RelayForm.tsx";
 import { Button, Icon, Instructions, Screen, toast, useLive } from "../ui/index.ts";
 import { setupLink } from "./link.ts";
 import { testKeyStorage } from "./selftest.ts";

@@ -9,6 +9,7 @@ const WITHDRAWALS = new Map([
   ["paused", "The agent is paused."],
   ["forbidden", "The rules now deny it."],
   ["interrupted", "What was waiting for the answer was interrupted."],
+  ["changed", "What it would act on changed while it waited."],
   ["expired", "Its time ran out."],
 ]);
 

@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { firstRunStep } from "../onboarding/progress.ts";
 import { loadRequests, RequestsScreen } from "../requests/RequestsScreen.tsx";
-import { listWaiting } from "../requests/store.ts";
+import { listWaiting, nextEnd } from "../requests/store.ts";
 import { Button, Empty, errorText, Screen, Slot, Spinner, useLive } from "../ui/index.ts";
 import { matchPath } from "../ui/match.ts";
 import { place } from "../ui/router.ts";
@@ -14,7 +14,7 @@ const loadFirstRun = async () => (await import("../onboarding/FirstRun.tsx")).Fi
 const routes = allFeatures.flatMap((feature) => Object.entries(feature.routes ?? {}));
 
 /** What the first screen reads. */
-export const firstQueries = [firstRunStep.get, loadRequests, listWaiting];
+export const firstQueries = [firstRunStep.get, loadRequests, listWaiting, nextEnd];
 
 export function App() {
   const step = useLive(firstRunStep.get);

@@ -4,10 +4,13 @@ import { navigate } from "../ui/router.ts";
 
 export const updateReady = signal(false);
 
+/** Goes where a tapped notification leads. */
+export function followNotifications() {
+  navigator.serviceWorker?.addEventListener("message", ({ data }) => navigate(data.open));
+}
+
 export async function registerWorker() {
-  const workers = navigator.serviceWorker;
-  workers.addEventListener("message", ({ data }) => navigate(data.open));
-  const registration = await workers.register("sw.js");
+  const registration = await navigator.serviceWorker.register("sw.js");
   const look = () => (updateReady.value = Boolean(registration.waiting && registration.active));
   const watch = () => registration.installing?.addEventListener("statechange", look);
   registration.addEventListener("updatefound", watch);

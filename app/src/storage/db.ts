@@ -106,7 +106,8 @@ async function commit<T>(change: (tx: Tx) => Promise<T>): Promise<T> {
   }
 }
 
-function announce() {
+/** Has every tab read again. */
+export function announce() {
   const channel = new BroadcastChannel(DATABASE);
   channel.postMessage("changed");
   channel.close();

@@ -32,7 +32,7 @@ export function useLive<T>(query: (tx: ReadTx) => Promise<T>, deps: unknown[] = 
       );
       if (stale) void run();
     }
-    void run();
+    if (!primed(query)) void run();
     const unsubscribe = onChange(run);
     return () => {
       active = false;
