@@ -19,6 +19,7 @@ import {
   goBack,
   Group,
   Loaded,
+  preload,
   Row,
   Screen,
   Slot,
@@ -29,7 +30,13 @@ import { CarryOnOffer, CarryOnRow } from "./CarryOn.tsx";
 import { forget, rename } from "./lifecycle.ts";
 import { MAX_NAME } from "./name.ts";
 
-export function AgentScreen({ params: { id = "" } }: RouteProps) {
+/** A section that came late would move the rows below it under the owner's finger. */
+export async function loadAgentScreen() {
+  await Promise.allSettled(features.map(({ agentSection }) => agentSection && preload(agentSection)));
+  return AgentScreen;
+}
+
+function AgentScreen({ params: { id = "" } }: RouteProps) {
   const live = useLive((tx) => getAgent(tx, id), [id]);
   return (
     <Screen title={live.value?.name ?? "Agent"} back="/agents">

@@ -20,6 +20,6 @@ export const agents: Feature = {
   routes: {
     "/agents": async () => (await import("./AgentsScreen.tsx")).AgentsScreen,
     "/agents/pair": async () => (await import("./PairScreen.tsx")).PairScreen,
-    "/agents/:id": async () => (await import("./AgentScreen.tsx")).AgentScreen,
+    "/agents/:id": async () => (await import("./AgentScreen.tsx")).loadAgentScreen(),
   },
 };

@@ -7,6 +7,11 @@ import { errorText } from "./toast.tsx";
 
 const loaded = new WeakMap<object, unknown>();
 
+/** Loads a component ahead of its Slot, which then draws it at once. */
+export async function preload<Props>(load: Lazy<Props>) {
+  loaded.set(load, await load());
+}
+
 interface SlotProps<Props> {
   load: Lazy<Props>;
   props: Props;
@@ -21,10 +26,7 @@ export function Slot<Props extends object>({ load, props, children }: SlotProps<
   const [drawError] = useErrorBoundary();
   useLayoutEffect(() => {
     if (loaded.has(load)) return;
-    load().then((component) => {
-      loaded.set(load, component);
-      redraw({});
-    }, setLoadError);
+    preload(load).then(() => redraw({}), setLoadError);
   }, [load]);
   if (loadError || drawError) {
     const reload = (

@@ -9,7 +9,7 @@ export { Footer, Group, Instructions, Row, Screen, Tally, type Tone } from "./la
 export { Prose } from "./Prose.tsx";
 export { goBack, navigate } from "./router.ts";
 export { ask, confirm, Sheet, useLeaveGuard } from "./Sheet.tsx";
-export { Slot } from "./Slot.tsx";
+export { preload, Slot } from "./Slot.tsx";
 export { Badge, Banner, Empty, Loaded, Progress, Spinner } from "./status.tsx";
 export { formatAgo, formatClock, formatDateTime, formatDuration } from "./time.ts";
 export { attempt, errorText, toast } from "./toast.tsx";

@@ -45,10 +45,27 @@ globalThis.testDriver = (() => {
     };
   }
 
+  // On a slow machine the screen can move between aiming and tapping. Such a tap is held back, and made again.
+  let aimedAt = null;
+  let missed = false;
+  addEventListener(
+    "click",
+    (event) => {
+      if (!aimedAt || !event.isTrusted) return;
+      missed = !aimedAt.contains(event.target);
+      aimedAt = null;
+      if (!missed) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    },
+    { capture: true },
+  );
+
   return {
+    missed: () => missed,
     shows: (text) => tidy(document.body.innerText).includes(tidy(text)),
     match: (pattern) => new RegExp(pattern).exec(document.body.innerText)?.[0] ?? null,
-    async point(name, within) {
+    async point(name, within, watch) {
       const element = find("button, a[href], summary, input[type=checkbox], input[type=radio]", name, within);
       if (!element || element.disabled || element.ariaBusy === "true") return null;
       if (front().getAnimations().length > 0) return null;
@@ -57,7 +74,9 @@ globalThis.testDriver = (() => {
       const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
       // Aim, and tap only if it is still there. A guarded button takes a moment to notice that it has moved.
       await new Promise((resolve) => setTimeout(resolve, element.closest(".guarded") ? 250 : 30));
-      return !element.disabled && element.contains(document.elementFromPoint(x, y)) ? { x, y } : null;
+      if (element.disabled || !element.contains(document.elementFromPoint(x, y))) return null;
+      if (watch) aimedAt = element;
+      return { x, y };
     },
     fill(label, value) {
       const field = find("textarea, input:not([type=checkbox], [type=radio], [type=file])", label);

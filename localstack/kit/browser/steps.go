@@ -2,7 +2,6 @@ package browser
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -69,73 +68,6 @@ func (p *Page) WaitMatch(pattern string) string {
 func (p *Page) WaitUntil(expression string) {
 	p.t.Helper()
 	until[bool](p, "until "+expression, "(async () => (await ("+expression+")) ? true : null)()")
-}
-
-// Tap taps the button, link, switch or option with that text or label, once it
-// is enabled. A whole match is preferred to a prefix, and a prefix to a part.
-func (p *Page) Tap(name string) {
-	p.t.Helper()
-	p.TapIn("", name)
-}
-
-// TapIn is Tap within the smallest card, group, banner, row or sheet that says within.
-func (p *Page) TapIn(within, name string) {
-	p.t.Helper()
-	at := p.aim(within, name)
-	p.do("tapping "+name, chromedp.MouseClickXY(at.X, at.Y))
-	p.tapped, p.tappedAt = at, time.Now()
-}
-
-// DoubleTap taps twice in one place: the second time as soon as the JavaScript
-// expression is true, and dated as a quick finger's however slow the machine is.
-func (p *Page) DoubleTap(within, name, between string) {
-	p.t.Helper()
-	at := p.aim(within, name)
-	first := time.Now()
-	p.clickAt(at, first)
-	p.WaitUntil(between)
-	p.clickAt(at, first.Add(doubleTapTime/2))
-	p.tapped, p.tappedAt = at, time.Now()
-}
-
-// TapPoint taps whatever is at a place on the screen.
-func (p *Page) TapPoint(x, y float64) {
-	p.t.Helper()
-	p.clickAt(point{x, y}, time.Now())
-}
-
-func (p *Page) clickAt(at point, when time.Time) {
-	p.t.Helper()
-	for _, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
-		Call(p, input.DispatchMouseEvent, input.DispatchMouseEventParams{
-			Type: kind, X: at.X, Y: at.Y, Button: "left", ClickCount: 1,
-			Timestamp: input.TimeSinceEpoch(float64(when.UnixMicro()) / 1e6),
-		})
-	}
-}
-
-// The app drops a tap that comes this soon after another, and this near it.
-const (
-	doubleTapTime = 550 * time.Millisecond
-	doubleTapSize = 48
-)
-
-type point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
-// aim waits until a tap on something would count, and returns where it is.
-func (p *Page) aim(within, name string) point {
-	p.t.Helper()
-	for {
-		at := until[point](p, strings.TrimSpace(fmt.Sprintf("to tap %q %s", name, within)), driverCall("point", name, within))
-		early := doubleTapTime - time.Since(p.tappedAt)
-		if early <= 0 || math.Hypot(at.X-p.tapped.X, at.Y-p.tapped.Y) > doubleTapSize {
-			return at
-		}
-		time.Sleep(early)
-	}
 }
 
 // Pull drags the element that a selector finds down by so many pixels, and lets go.
