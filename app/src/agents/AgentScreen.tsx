@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { RouteProps } from "../features/feature.ts";
-import { features } from "../features/list.ts";
+import { features, featuresFor } from "../features/list.ts";
 import { deleteChannel } from "../protocol/relay.ts";
 import { setAllowPlain } from "../requests/plain.ts";
 import { getAgent } from "../storage/agents.ts";
@@ -51,6 +51,10 @@ function AgentScreen({ params: { id = "" } }: RouteProps) {
 
 function Details({ agent }: { agent: Agent }) {
   const allowPlain = (allow: boolean) => write((tx) => setAllowPlain(tx, agent, allow));
+  const sections = featuresFor(agent).map(
+    ({ agentSection }) => agentSection && <Slot load={agentSection} props={{ agent }} />,
+  );
+  if (agent.guest) return sections;
   return (
     <>
       {agent.state === "revoked" && (
@@ -60,7 +64,7 @@ function Details({ agent }: { agent: Agent }) {
         </Banner>
       )}
       <CarryOnOffer agent={agent} />
-      {features.map(({ agentSection }) => agentSection && <Slot load={agentSection} props={{ agent }} />)}
+      {sections}
       <Group>
         <Row title="History" to={`/history?agent=${encodeURIComponent(agent.id)}`} />
       </Group>

@@ -1,6 +1,8 @@
-import { features } from "../features/list.ts";
+import { JOIN_PATH } from "../devices/link.ts";
+import { isGuestOnly } from "../devices/role.ts";
+import { featuresFor } from "../features/list.ts";
 import { contact } from "../inbox/sync.ts";
-import { listAgents } from "../storage/agents.ts";
+import { listAllAgents } from "../storage/agents.ts";
 import type { Agent } from "../storage/schema.ts";
 import {
   Badge,
@@ -17,9 +19,10 @@ import {
 import { FormerAgents } from "./FormerAgents.tsx";
 
 export function AgentsScreen() {
+  const guestOnly = useLive(isGuestOnly).value;
   return (
     <Screen title="Agents" actions={<IconButton icon="settings" label="Settings" to="/settings" />}>
-      <Loaded live={useLive(listAgents)}>
+      <Loaded live={useLive(listAllAgents)}>
         {(agents) =>
           agents.length === 0 ? (
             <NoAgents />
@@ -36,13 +39,18 @@ export function AgentsScreen() {
                   />
                 ))}
               </Group>
-              <Button icon="plus" to="/agents/pair">
-                Pair agent
-              </Button>
+              {!guestOnly && (
+                <Button icon="plus" to="/agents/pair">
+                  Pair agent
+                </Button>
+              )}
             </>
           )
         }
       </Loaded>
+      <Button kind="plain" small icon="person" to={JOIN_PATH}>
+        I have an invitation
+      </Button>
       <FormerAgents />
     </Screen>
   );
@@ -53,7 +61,7 @@ function Badges({ agent }: { agent: Agent }) {
   return (
     <span class="inline">
       {contact.value[agent.id] === "unreachable" && <Badge tone="warn">Relay unreachable</Badge>}
-      {features.map(({ agentBadge }) => agentBadge && <Slot load={agentBadge} props={{ agent }} />)}
+      {featuresFor(agent).map(({ agentBadge }) => agentBadge && <Slot load={agentBadge} props={{ agent }} />)}
     </span>
   );
 }

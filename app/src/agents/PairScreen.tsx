@@ -52,7 +52,7 @@ async function currentPairing(fresh: boolean): Promise<Agent> {
     Promise.all([relaySetup.get(tx), tx.objectStore("agents").getAll()]),
   );
   if (!setup) throw new Error("Connect a relay in Settings first.");
-  const unfinished = agents.filter((agent) => agent.pairedAt === undefined);
+  const unfinished = agents.filter((agent) => agent.pairedAt === undefined && !agent.guest);
   const open = unfinished.find(
     (agent) => agent.relay === setup.relay && isConnected(agent) && codeExpiresAt(agent) > Date.now(),
   );

@@ -1,9 +1,9 @@
 // How an agent becomes paired, is revoked and is removed.
 import type { Incoming } from "../features/feature.ts";
-import { features } from "../features/list.ts";
+import { featuresFor } from "../features/list.ts";
 import { text } from "../protocol/json.ts";
 import { withdrawAll } from "../requests/store.ts";
-import { getAgent, isConnected, listAgents, updateAgent } from "../storage/agents.ts";
+import { getAgent, isConnected, listAllAgents, updateAgent } from "../storage/agents.ts";
 import { startingWith, type Tx } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
 import { cleanName, DEFAULT_NAME, distinctName, lookOf } from "./name.ts";
@@ -25,11 +25,11 @@ export async function markHeard(tx: Tx, { agent: { id }, message }: Incoming) {
   await tx.objectStore("agents").put(agent);
   if (!completes) return;
   await appendLog(tx, agent, { kind: "agent", outcome: "paired", title: `Paired ${agent.name}` });
-  for (const feature of features) await feature.onPaired?.(tx, agent);
+  for (const feature of featuresFor(agent)) await feature.onPaired?.(tx, agent);
 }
 
 const otherNames = async (tx: Tx, id: string) =>
-  (await listAgents(tx)).filter((agent) => agent.id !== id).map(({ name }) => name);
+  (await listAllAgents(tx)).filter((agent) => agent.id !== id).map(({ name }) => name);
 
 /** An agent suggests its own name, and must not be able to pass for another. */
 export const unusedName = async (tx: Tx, wanted: string, id: string) =>
@@ -65,7 +65,7 @@ export async function forget(tx: Tx, id: string) {
   const agent = await getAgent(tx, id);
   if (!agent) return;
   const finished = agent.pairedAt !== undefined;
-  if (finished) await putFormer(tx, await profileOf(tx, agent));
+  if (finished && !agent.guest) await putFormer(tx, await profileOf(tx, agent));
   await dropPairing(tx, id, "The agent was removed.");
   if (finished)
     await appendLog(tx, agent, { kind: "agent", outcome: "removed", title: `Removed ${agent.name}` });
@@ -74,7 +74,8 @@ export async function forget(tx: Tx, id: string) {
 /** Drops a pairing, and all that belongs to it alone. `why` goes into the log for each request that waited. */
 export async function dropPairing(tx: Tx, id: string, why: string) {
   const agent = await getAgent(tx, id);
-  if (agent?.pairedAt !== undefined) for (const feature of features) await feature.onRemoved?.(tx, agent);
+  if (agent?.pairedAt !== undefined)
+    for (const feature of featuresFor(agent)) await feature.onRemoved?.(tx, agent);
   await withdrawAll(tx, id, why);
   for await (const cursor of tx.objectStore("outbox").index("agent").iterate(id)) await cursor.delete();
   const lasting = lastingRecords();

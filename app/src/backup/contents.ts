@@ -68,6 +68,7 @@ function readEntry(json: unknown): LogEntry {
     detail: text(entry.detail),
     ...(text(entry.requestId) && { requestId: text(entry.requestId) }),
     ...(Object.hasOwn(RESULTS, text(entry.result)) && { result: entry.result as Result }),
+    ...(text(entry.by) && { by: text(entry.by) }),
     ...(settledAt !== 0 && { settledAt }),
   };
 }

@@ -29,6 +29,8 @@ export interface ApprovalExtraProps extends CardProps<Check> {
 }
 
 export interface Feature {
+  /** It also serves a pairing in which this device is a guest. The other features are the owner's alone. */
+  guests?: true;
   /** By message type. */
   handlers?: Record<string, Handler>;
   /** Runs in the transaction that marks an agent as paired. */

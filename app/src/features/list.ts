@@ -8,3 +8,7 @@ export let features: readonly Feature[] = [];
 export function installFeatures(all: readonly Feature[]) {
   features = all;
 }
+
+/** The features that serve an owner, or a guest. */
+export const featuresFor = ({ guest }: { guest?: unknown }) =>
+  features.filter(({ guests }) => guests || !guest);

@@ -14,15 +14,16 @@ const COLUMNS = [
   "requestId",
   "result",
   "settled",
+  "by",
 ] as const;
 
 const inUtc = (time: number) => new Date(time).toISOString();
 
 function exported(entry: LogEntry) {
-  const { kind, outcome, directives, title, detail, agentId, requestId, result } = entry;
+  const { kind, outcome, directives, title, detail, agentId, requestId, result, by } = entry;
   const [time, agent] = [inUtc(entry.time), entry.agentName];
   const settled = entry.settledAt === undefined ? undefined : inUtc(entry.settledAt);
-  return { time, kind, outcome, agent, directives, title, detail, agentId, requestId, result, settled };
+  return { time, kind, outcome, agent, directives, title, detail, agentId, requestId, result, settled, by };
 }
 
 export function toJson(entries: LogEntry[]): Blob {

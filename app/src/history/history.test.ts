@@ -81,7 +81,7 @@ test("no CSV cell starts a formula, whichever separator it is read with", async 
   for (const attack of attacks) {
     const row = (await toCsv([entry(attack)]).text()).replace(/^.*\r\n/, "");
     const cells = [...row.matchAll(/"((?:[^"]|"")*)"/g)].map((match) => match[1]);
-    assert.equal(cells.length, 11);
+    assert.equal(cells.length, 12);
     for (const cell of [...cells, ...row.split(/[;\t\r\n]/)]) {
       assert.doesNotMatch(cell, attack.startsWith('"') ? /^=/ : /^[\s\p{C}"]*[=+\-@＝]/u, attack);
     }

@@ -1,7 +1,7 @@
 // Finds entries in the audit log, newest first, without loading all of it.
 import { listFormer } from "../agents/profile.ts";
 import { capitalized, outcomeLabel, RESULTS } from "../requests/outcome.ts";
-import { listAgents } from "../storage/agents.ts";
+import { listAllAgents } from "../storage/agents.ts";
 import { read, type ReadTx } from "../storage/db.ts";
 import type { LogEntry } from "../storage/schema.ts";
 
@@ -86,7 +86,7 @@ export interface Choice {
 
 /** Lists what the log can be filtered by. */
 export async function listChoices(tx: ReadTx): Promise<Record<Facet | "result", Choice[]>> {
-  const agents = await listAgents(tx);
+  const agents = await listAllAgents(tx);
   const former = await listFormer(tx);
   function agentLabel({ agentId, agentName }: LogEntry) {
     const formerName = former.find(({ id }) => id === agentId)?.name;

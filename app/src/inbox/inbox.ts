@@ -2,7 +2,7 @@
 // run it at once, since a message's effects are stored in the transaction that marks it as seen.
 import { markHeard } from "../agents/lifecycle.ts";
 import type { Apply, Incoming, Notice } from "../features/feature.ts";
-import { features } from "../features/list.ts";
+import { featuresFor } from "../features/list.ts";
 import { type Bytes, fromUtf8, sha256, toBase64, utf8 } from "../protocol/bytes.ts";
 import { type ChannelKeys, open } from "../protocol/envelope.ts";
 import { fields, text } from "../protocol/json.ts";
@@ -84,7 +84,9 @@ async function verify(agent: Agent, keys: ChannelKeys, item: Item): Promise<{ ha
   const address = { channelId: agent.id, thread: DEFAULT_THREAD, id: item.id };
   const incoming = await describe(agent, item, await open(keys, address, item.body));
   const { type } = incoming.message;
-  const handlers = features.find((feature) => Object.hasOwn(feature.handlers ?? {}, type))?.handlers;
+  const handlers = featuresFor(agent).find((feature) =>
+    Object.hasOwn(feature.handlers ?? {}, type),
+  )?.handlers;
   const apply = await handlers?.[type]?.(incoming);
   return {
     hash: incoming.hash,

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { listAgents } from "../storage/agents.ts";
+import { listAllAgents } from "../storage/agents.ts";
 import { read } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
 import {
@@ -121,7 +121,7 @@ function OtherRelays({ agents }: { agents: Agent[] }) {
 }
 
 async function switchTo(relay: string) {
-  const silenced = (await read(listAgents)).filter(
+  const silenced = (await read(listAllAgents)).filter(
     (agent) => agent.state === "paired" && agent.relay !== relay,
   );
   // The subscription is made straight from the sheet's tap, as iOS requires.

@@ -3,7 +3,7 @@
 import { fromBase64 } from "../protocol/bytes.ts";
 import { health, setDevice } from "../protocol/relay.ts";
 import { relaySetup } from "../settings/relay.ts";
-import { getAgent, listAgents } from "../storage/agents.ts";
+import { getAgent, listAllAgents } from "../storage/agents.ts";
 import { onChange, read, type ReadTx, type Tx, write } from "../storage/db.ts";
 import { records, setting } from "../storage/records.ts";
 import type { Agent } from "../storage/schema.ts";
@@ -40,7 +40,7 @@ async function notificationState(tx: ReadTx): Promise<NotificationState> {
   return subscribed.broken ? "broken" : "on";
 }
 
-const listPaired = async (tx: ReadTx) => (await listAgents(tx)).filter(({ state }) => state === "paired");
+const listPaired = async (tx: ReadTx) => (await listAllAgents(tx)).filter(({ state }) => state === "paired");
 
 /** Says whether notifications are on, and for whom they are not. */
 export async function reach(tx: ReadTx): Promise<Reach> {

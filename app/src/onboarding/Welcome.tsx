@@ -1,13 +1,11 @@
 import { useState } from "preact/hooks";
+import { JOIN_PATH } from "../devices/link.ts";
 import { relaySetup } from "../settings/relay.ts";
 import { RelayForm } from "../settings/RelayForm.tsx";
 import { Button, Icon, Instructions, Screen, toast, useLive } from "../ui/index.ts";
+import { mustInstall } from "./install.ts";
 import { setupLink } from "./link.ts";
 import { testKeyStorage } from "./selftest.ts";
-
-/** Only iOS has `standalone`. There, the Home Screen app cannot see what was stored in the browser. */
-const mustInstall =
-  "standalone" in navigator && navigator.standalone === false && navigator.maxTouchPoints > 0;
 
 export function Welcome({ next, onRestore }: { next(): Promise<void>; onRestore(): void }) {
   const [installing, setInstalling] = useState(mustInstall);
@@ -24,6 +22,9 @@ export function Welcome({ next, onRestore }: { next(): Promise<void>; onRestore(
             {connected && <Button onClick={next}>Keep {new URL(connected.relay).host}</Button>}
             <Button kind="plain" small icon="archive" onClick={onRestore}>
               Restore a backup
+            </Button>
+            <Button kind="plain" small icon="person" to={JOIN_PATH}>
+              I have an invitation
             </Button>
           </>
         )}

@@ -45,7 +45,7 @@ export async function deriveKeys(master: Bytes): Promise<ChannelKeys> {
   };
 }
 
-function associatedData(direction: "to-app" | "to-agent", { channelId, thread, id }: Address): Bytes {
+export function associatedData(direction: "to-app" | "to-agent", { channelId, thread, id }: Address): Bytes {
   return utf8([LABEL, channelId, direction, thread, id].join("\n"));
 }
 

@@ -19,6 +19,8 @@ export interface Channel {
   id: string;
   relay: string;
   token: string;
+  /** Only a device that takes an invitation has the other end. */
+  role?: "gateway";
 }
 
 export interface Item {
@@ -113,7 +115,11 @@ function readAnswer({ ok, status, headers }: Response, answer: string): unknown 
 
 function callChannel(method: string, channel: Channel, route: string, options: Omit<Call, "token"> = {}) {
   const url = `${channel.relay}/channel/${encodeURIComponent(channel.id)}${route}`;
-  return call(method, url, { ...options, token: channel.token, query: { role: "app", ...options.query } });
+  return call(method, url, {
+    ...options,
+    token: channel.token,
+    query: { role: channel.role ?? "app", ...options.query },
+  });
 }
 
 /** With no key, `keyValid` is false and the rest is the same. */
@@ -127,11 +133,21 @@ export async function health({ relay, key = "" }: { relay: string; key?: string 
   };
 }
 
+/** A slot goes into a command that the owner pastes into a shell. */
+export function checkSlot(slot: string): string {
+  if (!/^[0-9A-Z]{4}$/.test(slot)) throw new RelayError("The relay sent a malformed pairing code.");
+  return slot;
+}
+
+/** Takes the other end of a channel, which spends its slot. */
+export async function claimPairing(relay: string, slot: string): Promise<Channel> {
+  const answer = fields(await call("POST", `${relay}/pair/${slot}/claim`, { token: "" }));
+  return { id: text(answer.channelId), relay, token: text(answer.token), role: "gateway" };
+}
+
 export async function openPairing({ relay, key }: Setup, offer: string) {
   const answer = fields(await call("POST", `${relay}/pair`, { token: key, body: JSON.stringify({ offer }) }));
-  const slot = text(answer.slot);
-  // The slot goes into a command that the owner pastes into a shell.
-  if (!/^[0-9A-Z]{4}$/.test(slot)) throw new RelayError("The relay sent a malformed pairing code.");
+  const slot = checkSlot(text(answer.slot));
   const channel: Channel = { id: text(answer.channelId), relay, token: text(answer.token) };
   return { slot, channel };
 }

@@ -10,6 +10,7 @@ const EXAMPLE = "https://relay.example.com/#key=…";
 export function parseSetup(input: string, ownAddress: string): Setup {
   const typed = input.replace(/[\s\p{Cf}]/gu, "").replace(/^["'`<“‘]+|["'`>”’]+$/g, "");
   if (!typed) throw new Error("Paste the setup string that the relay printed.");
+  if (typed.includes("#join=")) throw new Error("That is an invitation. Choose “I have an invitation”.");
   if (/CLAW-\w{8}\b/.test(typed))
     throw new Error(`That is a pairing code. A setup string looks like ${EXAMPLE}`);
   const bareKey = !/:\/\/|#key=/.test(typed);

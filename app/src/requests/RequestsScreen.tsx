@@ -1,7 +1,7 @@
 import type { RouteProps } from "../features/feature.ts";
 import { features } from "../features/list.ts";
 import { contact } from "../inbox/sync.ts";
-import { listAgents } from "../storage/agents.ts";
+import { listAllAgents } from "../storage/agents.ts";
 import type { ReadTx } from "../storage/db.ts";
 import type { Agent, StoredRequest } from "../storage/schema.ts";
 import { Empty, IconButton, Loaded, NoAgents, Screen, Slot, Spinner, useLive } from "../ui/index.ts";
@@ -11,7 +11,7 @@ import { Recent } from "./Recent.tsx";
 import { RequestCard } from "./RequestCard.tsx";
 
 export async function loadRequests(tx: ReadTx) {
-  const [agents, requests] = await Promise.all([listAgents(tx), tx.objectStore("requests").getAll()]);
+  const [agents, requests] = await Promise.all([listAllAgents(tx), tx.objectStore("requests").getAll()]);
   // Oldest first: a new card goes below the others, and moves none of them.
   return { agents, requests: requests.toSorted((a, b) => a.receivedAt - b.receivedAt) };
 }

@@ -1,5 +1,6 @@
+import { parseTally } from "../devices/tally.ts";
 import type { Feature, Handler } from "../features/feature.ts";
-import { features } from "../features/list.ts";
+import { featuresFor } from "../features/list.ts";
 import { number, text } from "../protocol/json.ts";
 import { noteAsked } from "../storage/agents.ts";
 import { lifeOf, parseCheck, REQUEST_LIFE_SECONDS, requestNotice, toRequest } from "./check.ts";
@@ -15,7 +16,7 @@ const receiveCheck: Handler = (incoming) => {
     await noteAsked(tx, request.agentId, sent);
     if (!(await addRequest(tx, request))) return;
     const stored = { ...(await getRequest(tx, request))!, body: request.body };
-    for (const feature of features) await feature.onRequest?.(tx, stored);
+    for (const feature of featuresFor(incoming.agent)) await feature.onRequest?.(tx, stored);
     return requestNotice(incoming.agent, request);
   };
 };
@@ -23,16 +24,19 @@ const receiveCheck: Handler = (incoming) => {
 const receiveStatus: Handler = ({ agent, message, sentAt }) => {
   const state = STATES.find((known) => known === message.state);
   if (!state) throw new Error("a state from a later version");
+  const tally = parseTally(message.tally);
   const status = {
     state,
     why: state === "withdrawn" ? text(message.why) : "",
     at: number(message.at),
     waitsUntil: sentAt(REQUEST_LIFE_SECONDS) + number(message.waitSeconds) * 1000,
+    ...(tally && { tally }),
   };
   return (tx) => addStatus(tx, { agentId: agent.id, id: text(message.requestId) }, status);
 };
 
 export const requests: Feature = {
+  guests: true,
   tab: { path: "/", label: "Requests", icon: "inbox" },
   handlers: { constitution_check: receiveCheck, request_status: receiveStatus },
 };

@@ -1,7 +1,8 @@
 // What became of a request. Each screen and the export take their words from here, and none says more than is known.
+import { decisionOf } from "../devices/tally.ts";
 import type { LogEntry, Result, Status, StoredRequest } from "../storage/schema.ts";
 
-export type Outcome = Pick<LogEntry, "outcome" | "result">;
+export type Outcome = Pick<LogEntry, "outcome" | "result" | "by">;
 
 const WITHDRAWALS = new Map([
   ["granted", "A grant covers it."],
@@ -34,7 +35,8 @@ export function latest(held: Status | undefined, news: Status): Status {
 /** `reports` says that the agent tells what it does with each answer. */
 export function resultOf(request: StoredRequest, reports: boolean, now: number): Result | undefined {
   const { status, delivery } = request;
-  if (!isAnswered(request)) return status?.why === "interrupted" ? "stopped" : undefined;
+  if (!isAnswered(request) && !decisionOf(status?.tally))
+    return status?.why === "interrupted" ? "stopped" : undefined;
   if (status?.state === "used") return "used";
   if (status?.state === "withdrawn")
     return ["granted", "unrestricted"].includes(status.why) ? "needless" : "unused";
@@ -51,6 +53,9 @@ export function resultOf(request: StoredRequest, reports: boolean, now: number):
 export function outcomeOf(request: StoredRequest): Outcome {
   const { state, type, result } = request;
   if (state === "waiting" || state === "held") return { outcome: "asked" };
+  // With several devices, this one's answer may not be what settled it.
+  const decision = decisionOf(request.status?.tally);
+  if (decision) return { ...decision, result };
   const outcome = state === "approved" && type === "vault_request" ? "released" : state;
   // The first release stored no result.
   return { outcome, result: result ?? resultOf(request, false, 0) };
@@ -69,9 +74,10 @@ export const RESULTS: Record<Result, string> = {
 export const capitalized = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
 
 /** Such as "Approved, not used". It also words the log's entries that are not about requests. */
-export function outcomeLabel({ outcome, result }: Outcome): string {
+export function outcomeLabel({ outcome, result, by }: Outcome): string {
   if (outcome === "withdrawn" && result === "stopped") return "Stopped waiting";
   // With or without a denial, the call does not run.
   const plain = !result || (outcome === "denied" && result !== "unsent");
-  return capitalized(plain ? outcome : `${outcome}, ${RESULTS[result]}`);
+  const said = by ? `${outcome} by ${by}` : outcome;
+  return capitalized(plain ? said : `${said}, ${RESULTS[result]}`);
 }

@@ -1,4 +1,5 @@
 // The life of a request of any kind. It is settled once, however many tabs try.
+import { decisionOf } from "../devices/tally.ts";
 import { enqueue, type Outgoing } from "../inbox/outbox.ts";
 import { can, getAgent } from "../storage/agents.ts";
 import { type ReadTx, startingWith, type Tx } from "../storage/db.ts";
@@ -41,7 +42,7 @@ export async function addRequest(
   await saveRequest(tx, { ...request, state: "waiting", receivedAt: Date.now() });
   const status = await earlyStatus(tx, request);
   if (status) await addStatus(tx, request, status);
-  return !isFinal(status);
+  return !isFinal(status) && !decisionOf(status?.tally);
 }
 
 async function earlyStatus(tx: ReadTx, { agentId, id }: Key): Promise<Status | undefined> {
@@ -65,6 +66,7 @@ export async function addStatus(tx: Tx, key: Key, news: Status) {
   const waitsUntil =
     status.state === "waiting" ? status.waitsUntil : Math.min(Date.now(), request.waitsUntil ?? Infinity);
   await saveRequest(tx, { ...request, status, waitsUntil });
+  if (decisionOf(status.tally)) await closeRequest(tx, key, "withdrawn");
   if (status.state === "used") await closeRequest(tx, key, "withdrawn", "It was answered elsewhere.");
   if (status.state === "withdrawn")
     await closeRequest(tx, key, status.why === "expired" ? "expired" : "withdrawn");

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { features } from "../features/list.ts";
+import { isGuestOnly } from "../devices/role.ts";
+import { featuresFor } from "../features/list.ts";
 import { type Reach, reach } from "../notifications/subscription.ts";
 import { applyUpdate, checkForUpdate, updateReady } from "../shell/update.ts";
 import { Group, Row, Screen, Slot, toast, useLive } from "../ui/index.ts";
@@ -22,7 +23,9 @@ async function check() {
 }
 
 export function SettingsScreen() {
-  const rows = features.flatMap((feature) => feature.settingsRow ?? []);
+  const rows = featuresFor({ guest: useLive(isGuestOnly).value }).flatMap(
+    (feature) => feature.settingsRow ?? [],
+  );
   const relay = useLive(relaySetup.get).value?.relay;
   const notifications = useLive(reach).value;
   const [persisted, setPersisted] = useState(true);

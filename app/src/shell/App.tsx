@@ -1,4 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
+import { JOIN_PATH } from "../devices/link.ts";
+import { isGuestOnly } from "../devices/role.ts";
 import { firstRunStep } from "../onboarding/progress.ts";
 import { loadRequests, RequestsScreen } from "../requests/RequestsScreen.tsx";
 import { listWaiting, nextEnd } from "../requests/store.ts";
@@ -14,7 +16,7 @@ const loadFirstRun = async () => (await import("../onboarding/FirstRun.tsx")).Fi
 const routes = allFeatures.flatMap((feature) => Object.entries(feature.routes ?? {}));
 
 /** What the first screen reads. */
-export const firstQueries = [firstRunStep.get, loadRequests, listWaiting, nextEnd];
+export const firstQueries = [firstRunStep.get, loadRequests, listWaiting, nextEnd, isGuestOnly];
 
 export function App() {
   const step = useLive(firstRunStep.get);
@@ -22,10 +24,10 @@ export function App() {
   if (step.state === "failed") return <CannotStart reason={errorText(step.error)} />;
   return (
     <>
-      {step.value === "done" ? (
+      {step.value === "done" || place.value === JOIN_PATH ? (
         <>
           <Route />
-          <TabBar />
+          {step.value === "done" && <TabBar />}
         </>
       ) : (
         <Slot load={loadFirstRun} props={{ step: step.value }}>

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
-import { features } from "../features/list.ts";
+import { isGuestOnly } from "../devices/role.ts";
+import { featuresFor } from "../features/list.ts";
 import { dismissSettled, showWaiting } from "../notifications/badge.ts";
 import { listWaiting, nextEnd, sweepRequests } from "../requests/store.ts";
 import { write } from "../storage/db.ts";
@@ -7,7 +8,7 @@ import { attempt, Icon, useLive } from "../ui/index.ts";
 import { place } from "../ui/router.ts";
 
 export function TabBar() {
-  const tabs = features.flatMap((feature) => feature.tab ?? []);
+  const tabs = featuresFor({ guest: useLive(isGuestOnly).value }).flatMap((feature) => feature.tab ?? []);
   const waiting = useLive(listWaiting).value;
   useEffect(
     () => void (waiting && Promise.allSettled([showWaiting(waiting), dismissSettled(waiting)])),

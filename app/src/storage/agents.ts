@@ -4,10 +4,13 @@ import type { Agent } from "./schema.ts";
 export const getAgent = (tx: ReadTx, id: string) => tx.objectStore("agents").get(id);
 
 /** Lists the agents that finished pairing, revoked ones included, oldest first. */
-export async function listAgents(tx: ReadTx): Promise<Agent[]> {
+export async function listAllAgents(tx: ReadTx): Promise<Agent[]> {
   const all = await tx.objectStore("agents").getAll();
   return all.filter((agent) => agent.pairedAt !== undefined).toSorted((a, b) => a.createdAt - b.createdAt);
 }
+
+/** Lists those of them that this device is the owner of. */
+export const listAgents = async (tx: ReadTx) => (await listAllAgents(tx)).filter(({ guest }) => !guest);
 
 /** Changes some of an agent's fields, unless it has been removed. */
 export async function updateAgent(tx: Tx, id: string, change: Partial<Agent>): Promise<void> {

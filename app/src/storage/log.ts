@@ -4,7 +4,9 @@ import type { Agent, LogEntry } from "./schema.ts";
 type Named = Pick<Agent, "id" | "name"> | undefined;
 
 type Event = Pick<LogEntry, "kind" | "outcome" | "title"> &
-  Partial<Pick<LogEntry, "time" | "directives" | "detail" | "requestId" | "result" | "settledAt" | "seq">>;
+  Partial<
+    Pick<LogEntry, "time" | "directives" | "detail" | "requestId" | "result" | "settledAt" | "by" | "seq">
+  >;
 
 /**
  * Adds to the audit log, in the transaction that does what the entry tells of, and returns the entry's key. With

@@ -1,5 +1,6 @@
 // What the app stores, and the steps that bring an older database up to date.
 import type { DBSchema, IDBPDatabase, IDBPTransaction, StoreNames } from "idb";
+import type { Tally } from "../devices/tally.ts";
 import type { ChannelKeys } from "../protocol/envelope.ts";
 import type { Message } from "../protocol/json.ts";
 import type { Handshake } from "../protocol/pairing.ts";
@@ -38,6 +39,8 @@ export interface Agent extends Channel {
   can?: string[];
   /** Whether its unencrypted requests are shown. Absent until the owner has chosen. */
   allowPlain?: boolean;
+  /** Set if this device is a guest of the agent, and not its owner. The owner compares `code`. */
+  guest?: { code: string };
 }
 
 /** Something that an agent asked, and the one answer to it. */
@@ -86,6 +89,8 @@ export interface Status {
   /** Orders the states that are not final. It is on the agent's clock, and 0 from the first release. */
   at: number;
   waitsUntil: number;
+  /** Who has answered, if several devices were asked. */
+  tally?: Tally;
 }
 
 /**
@@ -130,6 +135,8 @@ export interface LogEntry {
   /** A request has one entry, which is kept up to date. These two are set as it goes. */
   result?: Result;
   settledAt?: number;
+  /** Who settled a request that went to several devices. */
+  by?: string;
 }
 
 export interface Schema extends DBSchema {
