@@ -43,12 +43,14 @@ func describeRepo(dir, home string) effect.Repo {
 	}
 
 	c := config{home: home, values: map[string]string{}}
-	for _, file := range []string{"/etc/gitconfig", home + "/.config/git/config", home + "/.gitconfig", common + "/config", gitDir + "/config.worktree"} {
+	global := []string{"/etc/gitconfig", home + "/.config/git/config", home + "/.gitconfig"}
+	for _, file := range append(global, common+"/config", gitDir+"/config.worktree") {
 		c.read(file, 0)
 	}
 	c.describe(&r)
 	r.Remotes = c.remotes()
-	r.Excludes = []string{c.path(cmp.Or(c.values["core.excludesfile"], "~/.config/git/ignore"), root), common + "/info/exclude"}
+	excludes := cmp.Or(c.values["core.excludesfile"], "~/.config/git/ignore")
+	r.Excludes = []string{c.path(excludes, root), common + "/info/exclude"}
 	return r
 }
 
@@ -150,7 +152,8 @@ func (c config) describe(r *effect.Repo) {
 		switch {
 		case section == "alias":
 			r.Aliases[rest] = value
-		case section == "remote" && (strings.HasSuffix(rest, ".push") || strings.HasSuffix(rest, ".mirror") && value != "false"):
+		case section == "remote" && strings.HasSuffix(rest, ".push"),
+			section == "remote" && strings.HasSuffix(rest, ".mirror") && value != "false":
 			r.Custom = true
 		case section == "branch" && strings.HasSuffix(rest, ".merge") && (mode == "upstream" || mode == "tracking"):
 			r.PushesTo[strings.TrimSuffix(rest, ".merge")] = strings.TrimPrefix(value, "refs/heads/")

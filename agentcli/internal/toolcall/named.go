@@ -84,7 +84,8 @@ func (n namedTool) perform(e effect.Effect) {
 			return
 		}
 		// What a tool with a path deletes may yet be a file here.
-		f.Targets = []effect.Target{{Kind: effect.Other, Value: n.name, Known: len(n.p.Paths()) == 0 || n.mentions(stores)}}
+		isNoFile := len(n.p.Paths()) == 0 || n.mentions(stores)
+		f.Targets = []effect.Target{{Kind: effect.Other, Value: n.name, Known: isNoFile}}
 	case effect.Email, effect.Message:
 		Addresses(n, e, n.recipients(e))
 		return

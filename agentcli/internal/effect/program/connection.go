@@ -57,7 +57,11 @@ func (c *call) namedDatabase() database {
 	if host := l.Value("-h -H -S --host --hostname --server --endpoint-url"); !host.Empty() {
 		return c.databaseAt(host)
 	}
-	hidden := l.Operands.At(0).StartsWithGap() || !word.Like(c.Name, "*-cli") && slices.ContainsFunc(l.Operands, word.Word.StartsWithGap)
+	places := l.Operands
+	if word.Like(c.Name, "*-cli") { // Its other operands are the command.
+		places = places.First(1)
+	}
+	hidden := slices.ContainsFunc(places, word.Word.StartsWithGap)
 	if name, ok := c.SetVariable("PGHOST|MYSQL_HOST|DATABASE_URL|DB_HOST"); ok && !hidden {
 		if word.Like(c.Name, "psql|pg*|createdb|dropdb") == (name == "PGHOST") {
 			return c.databaseAt(c.Var(name))

@@ -27,7 +27,7 @@ func (c *call) inline(language string, text word.Word) {
 
 // databaseIn finds the database that code connects to.
 func (c *call) databaseIn(text word.Word) database {
-	for _, scheme := range []string{"postgres://", "postgresql://", "mysql://", "mongodb://", "mongodb+srv://", "redis://"} {
+	for _, scheme := range strings.Fields("postgres:// postgresql:// mysql:// mongodb:// mongodb+srv:// redis://") {
 		if _, rest, ok := text.Cut(scheme); ok {
 			return c.databaseAt(rest.Before("'\"` \n").Prepend(scheme))
 		}

@@ -40,7 +40,8 @@ var installers = []installer{
 	{"dotnet", "add ... package", "-v --version"},
 	{"dotnet", "tool|workload install", "--version --tool-path"},
 	{"dart flutter", "pub add", ""},
-	{"brew flatpak winget choco scoop mas luarocks opam cabal stack nimble vcpkg conan asdf mise volta sdk pecl", "install", ""},
+	{"brew flatpak winget choco scoop mas luarocks opam cabal stack", "install", ""},
+{"nimble vcpkg conan asdf mise volta sdk pecl", "install", ""},
 	{"brew", "reinstall|tap", ""},
 	{"nix", "profile install|add", ""},
 	{"gh helm kubectl krew vagrant", "extension|plugin|krew install", ""},
@@ -124,5 +125,6 @@ func packagesOf(program string) []string {
 	if program == "tsc" {
 		return []string{"typescript"}
 	}
-	return []string{program, program + "-cli", "@" + program + "/cli", "@" + program + "/test", "@" + program + "js/" + program}
+	scope := "@" + program
+	return []string{program, program + "-cli", scope + "/cli", scope + "/test", scope + "js/" + program}
 }

@@ -63,7 +63,8 @@ func (c *call) ssh() {
 		}
 	}
 	if flags.Has("-R") {
-		c.Found(grants, "opens a tunnel from "+host.Brief()+" to this machine", shell.Targets(effect.Host, hostOf(host))...)
+		summary := "opens a tunnel from " + host.Brief() + " to this machine"
+c.Found(grants, summary, shell.Targets(effect.Host, hostOf(host))...)
 	}
 	if o.Surely("-N -G -O -W") || more.Surely("-N") {
 		return

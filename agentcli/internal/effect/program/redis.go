@@ -5,7 +5,8 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
 
-const redisValued = "-h -p -s -a -u -n -r -i -d -t --user --pass --pattern --cacert --cert --key --sni --eval --rdb --count"
+const redisValued = `-h -p -s -a -u -n -r -i -d -t --user --pass --pattern --cacert --cert --key --sni --eval
+	--rdb --count`
 
 func (c *call) redisClient(db database) {
 	words := argv.ParseLeading(c.Args, redisValued).Operands
@@ -20,7 +21,8 @@ func (c *call) redisClient(db database) {
 func (c *call) redis(command word.Word, db database) {
 	const removing = `flushall flushdb del unlink hdel xdel xtrim ltrim srem zrem lrem getdel zremrangebyscore
 		zremrangebyrank json.del ft.dropindex`
-	const changing = "set|setex|setnx|mset|hset|hmset|append|incr*|decr*|*push|*pop|sadd|zadd|xadd|*expire*|rename|json.set"
+	const changing = "set|setex|setnx|mset|hset|hmset|append|incr*|decr*|*push|*pop|" +
+"sadd|zadd|xadd|*expire*|rename|json.set"
 	words := command.Fields()
 	verb := words.At(0).Lower()
 	removes := word.Among(verb, removing) || word.Like(command.Lower(), `*redis.call('del*|*redis.call("del*`)

@@ -75,7 +75,7 @@ func (c *call) localProgram() bool {
 
 // interpreterOf returns the program that a script's first line names.
 func interpreterOf(script word.Word) (string, bool) {
-	line, ok := script.TrimPrefix("\ufeff").Before("\n").CutPrefix("#!")
+	line, ok := script.Before("\n").CutPrefix("#!")
 	words := line.Fields()
 	if words.At(0).Base().Is("env") {
 		words = argv.ParseLeading(words[1:], "").Operands

@@ -82,7 +82,8 @@ func (c *call) sqlStatement(words word.List, db database) {
 		return
 	}
 	if s.grants() {
-		c.Found(grants, "changes who may use a database with "+words.First(2).Brief(), shell.Targets(effect.Host, db.host)...)
+summary := "changes who may use a database with " + words.First(2).Brief()
+		c.Found(grants, summary, shell.Targets(effect.Host, db.host)...)
 	}
 	if s.changes() {
 		c.changes(db, words.First(3).Brief())

@@ -2,12 +2,14 @@ package program
 
 // adminRules change the system's services, users, firewall or packages.
 var adminRules = []rule{
-	{"systemctl", "start|stop|restart|reload*|try-restart|enable|disable|reenable|mask|unmask|kill|daemon-re*|edit|link|" +
+	{"systemctl", "start|stop|restart|reload*|try-restart|enable|disable|reenable|mask|unmask|kill|daemon-re*|edit|" +
+		"link|" +
 		"isolate|set-*|reboot|poweroff|halt|suspend|hibernate !--user", administers},
 	{"service rc-service invoke-rc.d", "* start|stop|restart|reload|force-reload", administers},
 	{"update-rc.d rc-update chkconfig", "... add|del|delete|remove|defaults|enable|disable|on|off", administers},
 	{"launchctl", "load|unload|bootstrap|bootout|enable|disable|kickstart|remove|reboot|config", administers},
-	{"useradd userdel usermod adduser deluser groupadd groupdel groupmod addgroup delgroup gpasswd chpasswd", "", administers},
+	{"useradd userdel usermod adduser deluser groupadd groupdel groupmod addgroup delgroup gpasswd chpasswd", "",
+		administers},
 	{"visudo vipw sudoedit newusers", "!-c|--check", administers},
 	{"passwd chsh chage", "!-S|-l|--list|--status", administers},
 	{"dscl", "-create|-delete|-append|-passwd|-merge", administers},
@@ -20,7 +22,8 @@ var adminRules = []rule{
 	{"firewall-cmd", "--add-*|--remove-*|--set-*|--reload|--panic-on", administers},
 	{"shutdown reboot halt poweroff telinit", "!--show", administers},
 	{"mount", "* !-l", administers},
-	{"umount swapoff mkswap insmod rmmod setenforce setsebool setcap grub-install update-grub update-initramfs", "", administers},
+	{"umount swapoff mkswap insmod rmmod setenforce setsebool setcap grub-install update-grub update-initramfs", "",
+		administers},
 	{"modprobe swapon", "* !-n|-c|--show*", administers},
 	{"sysctl", "-w|-p|--write|--system", administers},
 	{"sysctl nvram", "*=*", administers},
@@ -33,7 +36,8 @@ var adminRules = []rule{
 	{"update-alternatives", "--set|--install|--remove*|--config", administers},
 	{"softwareupdate", "-i|--install", administers},
 	{"installer", "-pkg", administers},
-	{systemInstallers, "install|add|in|reinstall|remove|rm|del|purge|erase|autoremove|*upgrade !-s|--simulate !status|log", administers},
+	{systemInstallers, "install|add|in|reinstall|remove|rm|del|purge|erase|autoremove|*upgrade !-s|--simulate " +
+		"!status|log", administers},
 	{"dpkg", "-i|-r|-P|--install|--remove|--purge|--configure", administers},
 	{"rpm", "-i|-U|-e|--install|--upgrade|--erase !-q", administers},
 	{"pacman yay paru", "-S|-R|-U|--sync|--remove|--upgrade !-Ss|-Si|-Sl|-Sg|--search|--info|-Q", administers},
@@ -80,14 +84,17 @@ var accessRules = []rule{
 	{"glab", "token create|revoke|rotate", grants},
 	{"aws", "iam|sso-admin|identitystore " + accessVerbs, grants},
 	{"aws", "* put-*-policy|put-*policy|delete-*-policy|put-*-acl|*t-public-access-block|delete-public-access-block|" +
-		"add-permission|remove-permission|set-*-policy|*-security-group-*gress|modify-security-group-rules|create-grant|" +
-		"revoke-grant|import-key-pair|create-key-pair|create-access-entry|associate-access-policy !get-*|describe-*|autoscaling", grants},
+		"add-permission|remove-permission|set-*-policy|*-security-group-*gress|modify-security-group-rules|" +
+		"create-grant|" +
+		"revoke-grant|import-key-pair|create-key-pair|create-access-entry|associate-access-policy !get-*|describe-*|" +
+		"autoscaling", grants},
 	{"aws", "secretsmanager create-*|put-*|update-*|rotate-*|delete-*", grants},
 	{"aws", "ssm put-parameter --type=SecureString", grants},
 	{"aws", "--acl=public*|--acl=authenticated-read|--publicly-accessible|--grants|--launch-permission", grants},
 	{"aws", "s3 presign", grants},
 	{"gcloud bq", "... add-iam-policy-binding|remove-iam-policy-binding|set-iam-policy", grants},
-	{"gcloud", "... iam|firewall-rules|secrets|ssh-keys|api-keys|users ... create|delete|update|add|remove|set-password|" +
+	{"gcloud", "... iam|firewall-rules|secrets|ssh-keys|api-keys|users ... create|delete|update|add|remove|" +
+		"set-password|" +
 		"disable|enable|destroy", grants},
 	{"gcloud", "--allow-unauthenticated|--authorized-networks", grants},
 	{"gsutil", "iam|acl|defacl ch|set", grants},
@@ -96,7 +103,8 @@ var accessRules = []rule{
 	{"az azure", "keyvault ... set|set-policy|delete-policy|import", grants},
 	{"az azure", "... nsg|firewall-rule|network-rule ... create|update|delete|add|remove", grants},
 	{"az azure", "... set-permission|open-port", grants},
-	{"kubectl oc k", "create|delete|edit|patch secret*|*rolebinding*|role*|clusterrole*|serviceaccount*|sa|token", grants},
+	{"kubectl oc k", "create|delete|edit|patch secret*|*rolebinding*|role*|clusterrole*|serviceaccount*|sa|token",
+		grants},
 	{"kubectl oc k", "certificate approve", grants},
 	{"oc", "... policy add-*|remove-*", grants},
 	{"vault bao", "policy|token|auth|kv|secrets write|create|put|patch|enable|disable|revoke|delete", grants},
@@ -132,7 +140,8 @@ var accessRules = []rule{
 	{"code", "tunnel !status|kill|user", grants},
 }
 
-const accessVerbs = "add-*|attach-*|change-*|create-*|deactivate-*|delete-*|detach-*|put-*|remove-*|set-*|update-*|upload-*"
+const accessVerbs = "add-*|attach-*|change-*|create-*|deactivate-*|delete-*|detach-*|put-*|remove-*|set-*|update-*|" +
+	"upload-*"
 
 // migrationRules change a database's rows or schema.
 var migrationRules = []rule{
@@ -174,5 +183,6 @@ var migrationRules = []rule{
 	{"npm pnpm yarn bun " + taskRunners, "... " + migrationTasks, migrates},
 }
 
-const migrationTasks = "migrate|migrate:up|migrate:down|migrate:deploy|migrate:prod*|migrate-up|migrate-down|db:migrate|" +
+const migrationTasks = "migrate|migrate:up|migrate:down|migrate:deploy|migrate:prod*|migrate-up|migrate-down|" +
+	"db:migrate|" +
 	"db:migrate:prod*|db:push|db:seed|db:reset|db:drop|db:rollback|db-migrate|migration:run"

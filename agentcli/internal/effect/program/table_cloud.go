@@ -4,7 +4,8 @@ var cloudRules = []rule{
 	{"aws awslocal", "... help $", harmless},
 	{"aws awslocal", "s3 rm|rb", deletes},
 	{"aws awslocal", "s3 sync --delete", deletes},
-	{"aws awslocal", "* delete*|batch-delete*|terminate-*|purge-*|deregister-image|deregister-task-definition|schedule-key-deletion|release-address|admin-delete-*|dispose-*|close-account", deletes},
+	{"aws awslocal", "* delete*|batch-delete*|terminate-*|purge-*|deregister-image|deregister-task-definition|" +
+		"schedule-key-deletion|release-address|admin-delete-*|dispose-*|close-account", deletes},
 	{"aws", "s3api put-object|upload-part --body", uploads},
 	{"aws", "glacier upload-*", uploads},
 	{"aws", "cloudformation package", uploads},
@@ -20,11 +21,13 @@ var cloudRules = []rule{
 	{"aws", "pinpoint*|socialmessaging|chime* send-*message*", messages},
 	{"aws", "codecommit post-comment-*", posts},
 	{"aws", "* upload-build|upload-documents|upload-layer-part|upload-read-set-part", uploads},
-	{"aws", "* publish-type|publish-package-version|put-image|continue-deployment|start-*-deployment|start-instance-refresh", deploys},
+	{"aws", "* publish-type|publish-package-version|put-image|continue-deployment|start-*-deployment|" +
+		"start-instance-refresh", deploys},
 	{"aws", "* purchase-*|register-domain|renew-domain|transfer-domain|create-savings-plan", buys},
 	{"aws", "codecommit merge-*|delete-branch|create-branch|create-commit|put-file", pushes},
 	{"gcloud az azure", "help|config|find", harmless},
-	{"gcloud az azure", "... list|describe|show|read|cat|ls|ssh ... delete|rm|destroy|purge|remove|deploy|update|create", harmless},
+	{"gcloud az azure", "... list|describe|show|read|cat|ls|ssh ... delete|rm|destroy|purge|remove|deploy|update|" +
+		"create", harmless},
 	{"gcloud", "... delete|rm|destroy|purge", deletes},
 	{"gcloud", "storage rsync --delete-*", deletes},
 	{"gcloud", "... app|run|functions|jobs|workflows|services deploy|replace|update-traffic|set-traffic", deploys},
@@ -66,7 +69,8 @@ var cloudRules = []rule{
 	{"swift", "delete", deletes},
 	{"openstack", "object create", uploads},
 	{"oci", "os object put|bulk-upload", uploads},
-	{"doctl hcloud linode-cli linode vultr-cli vultr scw oci ibmcloud aliyun openstack civo exo upctl yc nova", "... delete|*-delete|rm|destroy|terminate|Delete*", deletes},
+	{"doctl hcloud linode-cli linode vultr-cli vultr scw oci ibmcloud aliyun openstack civo exo upctl yc nova",
+		"... delete|*-delete|rm|destroy|terminate|Delete*", deletes},
 	{"doctl", "apps create|update|create-deployment", deploys},
 	{"doctl", "serverless deploy", deploys},
 
@@ -113,7 +117,8 @@ var cloudRules = []rule{
 	{"fly flyctl", "deploy|launch !--no-deploy|--build-only", deploys},
 	{"fly flyctl", "destroy", deletes},
 	{"fly flyctl", "* destroy|delete|remove|rm", deletes},
-	{"heroku", "container:push|container:release|releases:rollback|rollback|pipelines:promote|deploy:*|builds:create", deploys},
+	{"heroku", "container:push|container:release|releases:rollback|rollback|pipelines:promote|deploy:*|" +
+		"builds:create", deploys},
 	{"heroku dokku", "destroy|*:destroy|pg:reset|*:delete", deletes},
 	{"heroku", "pg:push", uploads},
 	{"firebase", "deploy|hosting:channel:deploy|hosting:clone|appdistribution:distribute", deploys},
@@ -145,13 +150,15 @@ var cloudRules = []rule{
 
 var containerRules = []rule{
 	{"docker podman nerdctl finch buildah crictl", "rm|rmi|rmp|prune", deletes},
-	{"docker podman nerdctl finch ctr", "container*|image*|volume|network|system|builder|buildx|stack|service|secret|config|pod|machine|compose rm|remove|prune|reset|delete", deletes},
+	{"docker podman nerdctl finch ctr", "container*|image*|volume|network|system|builder|buildx|stack|service|secret|" +
+		"config|pod|machine|compose rm|remove|prune|reset|delete", deletes},
 	{"docker podman nerdctl finch", "compose down -v|--volumes|--rmi", deletes},
 	{"docker-compose podman-compose", "down -v|--volumes|--rmi", deletes},
 	{"docker-compose podman-compose docker-machine", "rm", deletes},
 	{"docker podman nerdctl finch buildah docker-compose crane oras ko", "push", deploys},
 	{"docker podman nerdctl finch", "image|manifest|compose push", deploys},
-	{"docker podman nerdctl depot docker-compose buildctl", "build|buildx|bake|compose --push|--output=type=registry*|--output=*push=true*|-o=type=registry*", deploys},
+	{"docker podman nerdctl depot docker-compose buildctl", "build|buildx|bake|compose --push|" +
+		"--output=type=registry*|--output=*push=true*|-o=type=registry*", deploys},
 	{"docker", "buildx imagetools create", deploys},
 	{"docker", "stack deploy|up", deploys},
 	{"docker", "service create|update|rollback", deploys},
@@ -211,7 +218,8 @@ var dataRules = []rule{
 	{"celery rq", "purge|empty", deletes},
 	{"hdfs hadoop", "dfs|fs -rm|-rmr|-rmdir|-expunge", deletes},
 	{"hdfs hadoop", "dfs|fs -put|-copyFromLocal|-moveFromLocal", uploads},
-	{"rails rake", "... db:drop*|db:reset|db:purge|db:schema:load|db:truncate_all|db:migrate:reset|db:seed:replant", deletes},
+	{"rails rake", "... db:drop*|db:reset|db:purge|db:schema:load|db:truncate_all|db:migrate:reset|db:seed:replant",
+		deletes},
 	{"manage.py django-admin django", "flush|reset_db", deletes},
 	{"manage.py django-admin django", "migrate * zero", deletes},
 	{"manage.py django-admin django", "sendtestemail", mails},

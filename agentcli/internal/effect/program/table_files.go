@@ -15,7 +15,8 @@ type reader struct {
 }
 
 var readers = []reader{
-	{"cat tac rev less more bat batcat view strings wc base32 zcat bzcat xzcat zless md5sum sha1sum sha256sum cksum", "", ""},
+	{"cat tac rev less more bat batcat view strings wc base32 zcat bzcat xzcat zless md5sum sha1sum sha256sum cksum",
+		"", ""},
 	{"comm sdiff colordiff vimdiff meld expand unexpand dos2unix unix2dos pv lp lpr uuencode sponge", "", ""},
 	{"gzip gunzip bzip2 xz lzma zstd lz4 pigz compress", "-S -T -o", ""},
 	{"vi vim nvim nano pico emacs ed ex gvim subl gedit code", "-c -u -S --cmd --eval", ""},
@@ -73,7 +74,8 @@ var writers = []writer{
 	{"sed yq awk tomlq clang-format", "-i|-i*|-ni*|-Ei*|-ri*|--in-place*|--inplace", operands, (*shell.Call).Writes},
 	{"prettier biome gofmt shfmt markdownlint eslint", "-w|--write|--fix", operands, (*shell.Call).Writes},
 	{"plutil", "-replace|-insert|-remove|-create|-convert", operands, (*shell.Call).Writes},
-	{"plistbuddy", "-c=Set*|-c=Add*|-c=Delete*|-c=Clear*|-c=Merge*|-c=set*|-c=add*|-c=delete*", operands, (*shell.Call).Writes},
+	{"plistbuddy", "-c=Set*|-c=Add*|-c=Delete*|-c=Clear*|-c=Merge*|-c=set*|-c=add*|-c=delete*", operands,
+		(*shell.Call).Writes},
 	{"defaults", "write|delete|import|rename /*|~*", operands, (*shell.Call).Writes},
 	{"sort shuf openssl gpg iconv pandoc base64 plutil textutil git", "", "-o --output -out", (*shell.Call).Creates},
 	{"go gcc g++ cc clang rustc", "", "-o", (*shell.Call).Creates},

@@ -10,7 +10,8 @@ var releaseRules = []rule{
 	{"npm pnpm yarn", "team destroy", deletes},
 	{"npm pnpm yarn", "deprecate", deploys},
 	{"npm pnpm yarn", "dist-tag add|rm", deploys},
-	{"npm pnpm yarn bun composer deno", "run|run-script|task " + deployNames + "|release|release:* !" + notDeployTasks + "|" + dryTasks, deploys},
+	{"npm pnpm yarn bun composer deno", "run|run-script|task " + deployNames + "|release|release:* " +
+		"!" + notDeployTasks + "|" + dryTasks, deploys},
 	{"pnpm yarn bun", deployNames + "|release|release:* !" + notDeployTasks + "|" + dryTasks, deploys},
 	{"yarn", "workspace * ... " + deployNames, deploys},
 	{"make", "-n|-q|--just-print|--recon", harmless},
@@ -21,7 +22,8 @@ var releaseRules = []rule{
 	{"nx turbo", "--target=deploy|-t=deploy", deploys},
 	{"lerna", "version !--no-push", pushes},
 	{"semantic-release release-it np", "!-d", deploys},
-	{"changeset jsr deno vsce ovsx poetry uv flit hatch pdm rye maturin cargo wasm-pack expo conan luarocks briefcase", "publish", deploys},
+	{"changeset jsr deno vsce ovsx poetry uv flit hatch pdm rye maturin cargo wasm-pack expo conan luarocks " +
+		"briefcase", "publish", deploys},
 	{"twine cabal stack conan anaconda luarocks maturin devpi", "upload", deploys},
 	{"setup.py", "... upload|register", deploys},
 	{"cargo gem", "yank", deploys},
@@ -37,7 +39,8 @@ var releaseRules = []rule{
 	{"mvn mvnw", "... deploy|deploy:*|*:deploy|release:perform|jib:build", deploys},
 	{"mvn mvnw", "... release:prepare !-DdryRun*", pushes},
 	{"gradle gradlew", "-m", harmless},
-	{"gradle gradlew", "... publish*|*:publish*|uploadArchives|bintrayUpload|artifactoryPublish|jib|deploy*|*Deploy !*Local", deploys},
+	{"gradle gradlew", "... publish*|*:publish*|uploadArchives|bintrayUpload|artifactoryPublish|jib|deploy*|*Deploy " +
+		"!*Local", deploys},
 	{"sbt", "... publish|+publish|publishSigned|ci-release", deploys},
 	{"bazel bazelisk", "run *:deploy*|*:push*|*:publish*|*.push|*.apply|*.publish|*_push|*_deploy", deploys},
 	{"mvn mvnw", "-D*.publish=true", deploys},
@@ -62,8 +65,10 @@ var releaseRules = []rule{
 // notDeployTasks matches the tasks that only work around a release, and dryTasks
 // the words that make any task a rehearsal.
 const (
-	notDeployTasks = "*deploy*check*|*deploy*test*|*deploy*plan*|*deploy*status*|*deploy*diff*|*deploy*log*|*deploy*local*|*publish*local*|" +
-		"release:*notes|release:*check*|release:*build|release:*test*|release:*verify*|pre-deploy|test-deploy|test:deploy|check-deploy|check:deploy|lint:deploy|build-deploy"
+	notDeployTasks = "*deploy*check*|*deploy*test*|*deploy*plan*|*deploy*status*|*deploy*diff*|*deploy*log*|" +
+		"*deploy*local*|*publish*local*|" +
+		"release:*notes|release:*check*|release:*build|release:*test*|release:*verify*|pre-deploy|test-deploy|" +
+		"test:deploy|check-deploy|check:deploy|lint:deploy|build-deploy"
 	dryTasks = "*dry*|DRY_RUN=*"
 )
 
@@ -83,7 +88,8 @@ var peopleRules = []rule{
 
 	{"twilio", "api:core:messages:create|api:core:calls:create", messages},
 	{"twilio", "phone-numbers:buy*", buys},
-	{"imsg wacli signal-cli slack slack-cli telegram-cli tg keybase matrix-commander discord", "... send|msg !list|search|history", messages},
+	{"imsg wacli signal-cli slack slack-cli telegram-cli tg keybase matrix-commander discord",
+		"... send|msg !list|search|history", messages},
 	{"slackcat telegram-send sendxmpp apprise wall gammu-smsd-inject termux-sms-send zulip-send", "", messages},
 	{"write", "*", messages},
 	{"ntfy", "pub|publish|send|trigger", messages},
@@ -101,7 +107,8 @@ var peopleRules = []rule{
 	{"wp", "post|comment create", posts},
 	{"clawhub", "... publish", deploys},
 
-	{"stripe", "charges|payment_intents|subscriptions|transfers|payouts|refunds|invoices create|confirm|capture|pay", buys},
+	{"stripe", "charges|payment_intents|subscriptions|transfers|payouts|refunds|invoices create|confirm|capture|pay",
+		buys},
 	{"stripe", "... delete", deletes},
 	{"bitcoin-cli litecoin-cli", "send*", buys},
 	{"lncli lightning-cli electrum", "pay*|send*", buys},

@@ -1,29 +1,44 @@
 package program
 
 // textPrograms take only text, so none of their arguments is a trigger word.
-const textPrograms = `echo printf print grep egrep fgrep zgrep rg ag ack sed awk jq yq tr man info tldr whatis apropos which whereis type help
-	test [ expr seq say cowsay figlet logger notify-send pgrep history cheat howdoi whatprovides zenity dialog whiptail espeak banner toilet`
+const textPrograms = `echo printf print grep egrep fgrep zgrep rg ag ack sed awk jq yq tr man info tldr whatis
+	apropos which whereis type help
+	test [ expr seq say cowsay figlet logger notify-send pgrep history cheat howdoi whatprovides zenity dialog
+	whiptail espeak banner toilet`
 
 // plainPrograms take files or text where another program would take a
 // subcommand, so nothing is guessed from their arguments.
-const plainPrograms = `ls ll dir tree exa eza stat file du df wc head tail less more bat tac nl od xxd hexdump strings cut paste join comm diff cmp
-	sort uniq shuf split csplit fold fmt column rev expand touch chmod chown chgrp tar zip unzip gzip gunzip zcat bzip2 xz zstd 7z md5sum
-	sha1sum sha256sum shasum cksum locate vi vim nvim nano emacs code open xdg-open id groups su passwd useradd adduser usermod groupadd
-	kill pkill killall pidof ps top lsof ping dig host nslookup traceroute whois sleep yes wait hash finger w who last getent cloc tokei
-	pytest jest vitest mocha rspec phpunit tsc eslint prettier ruff black mypy pylint flake8 shellcheck yamllint gcc g++ clang cc javac rustc
-	apt apt-get aptitude dpkg yum dnf rpm pacman apk zypper brew port snap flatpak pip conda mamba micromamba pipx asdf nvm pyenv rbenv rustup
-	systemctl service journalctl launchctl iptables ufw route ip nmcli defaults ssh-add ssh-keygen update-alternatives pm2 supervisorctl
-	export local declare ulimit umask shopt bind complete compgen unalias disown jobs fg bg rename patch mount umount pre-commit
-	venv virtualenv http.server pydoc unittest pdb compileall ncdu dust lsd lsattr getfacl setfacl chattr view gvim subl gedit meld vimdiff colordiff
-	searchsploit whereis autoflake detox terminal-notifier zoxide autojump fisher omf rvm fvm nala pamac tlmgr guix paru yay
+const plainPrograms = `ls ll dir tree exa eza stat file du df wc head tail less more bat tac nl od xxd hexdump
+	strings cut paste join comm diff cmp
+	sort uniq shuf split csplit fold fmt column rev expand touch chmod chown chgrp tar zip unzip gzip gunzip zcat
+	bzip2 xz zstd 7z md5sum
+	sha1sum sha256sum shasum cksum locate vi vim nvim nano emacs code open xdg-open id groups su passwd useradd
+	adduser usermod groupadd
+	kill pkill killall pidof ps top lsof ping dig host nslookup traceroute whois sleep yes wait hash finger w who
+	last getent cloc tokei
+	pytest jest vitest mocha rspec phpunit tsc eslint prettier ruff black mypy pylint flake8 shellcheck yamllint gcc
+	g++ clang cc javac rustc
+	apt apt-get aptitude dpkg yum dnf rpm pacman apk zypper brew port snap flatpak pip conda mamba micromamba pipx
+	asdf nvm pyenv rbenv rustup
+	systemctl service journalctl launchctl iptables ufw route ip nmcli defaults ssh-add ssh-keygen
+	update-alternatives pm2 supervisorctl
+	export local declare ulimit umask shopt bind complete compgen unalias disown jobs fg bg rename patch mount
+	umount pre-commit
+	venv virtualenv http.server pydoc unittest pdb compileall ncdu dust lsd lsattr getfacl setfacl chattr view gvim
+	subl gedit meld vimdiff colordiff
+	searchsploit whereis autoflake detox terminal-notifier zoxide autojump fisher omf rvm fvm nala pamac tlmgr guix
+	paru yay
 	corepack volta sdk dnf4 dnf5 microdnf pkg opkg eopkg terser uglifyjs esbuild purgecss tailwindcss xmlstarlet htmlq
-	inotifywait fswatch fuser chsh chage gpasswd groupdel groups newgrp mkfifo sync apt-cache apt-file dpkg-query emerge scoop winget nix-env chkconfig`
+	inotifywait fswatch fuser chsh chage gpasswd groupdel groups newgrp mkfifo sync apt-cache apt-file dpkg-query
+	emerge scoop winget nix-env chkconfig`
 
 // deployNames matches the scripts and tasks whose name says that they release,
 // and notDeployNames those that only work around one.
 const (
-	deployNames    = "deploy|deploy-*|deploy_*|deploy:*|deploy.*|*-deploy|*_deploy|*:deploy|*-deploy.*|*_deploy.*|redeploy*|publish|publish-*|publish:*|publish.sh"
-	notDeployNames = "*check*|*test*|*lint*|*dry*|*plan*|*status*|*diff*|*validate*|*verify*|*log*|*help*|*list*|*local*|*build*|pre-*|pre_*|prepare*|*.md|*.y*ml|*.json"
+	deployNames = "deploy|deploy-*|deploy_*|deploy:*|deploy.*|*-deploy|*_deploy|*:deploy|*-deploy.*|*_deploy.*|" +
+		"redeploy*|publish|publish-*|publish:*|publish.sh"
+	notDeployNames = "*check*|*test*|*lint*|*dry*|*plan*|*status*|*diff*|*validate*|*verify*|*log*|*help*|*list*|" +
+		"*local*|*build*|pre-*|pre_*|prepare*|*.md|*.y*ml|*.json"
 )
 
 var systemRules = []rule{
@@ -33,8 +48,10 @@ var systemRules = []rule{
 	{"agentcli", "setup --remove|--only|--relay|--workspace", tampers},
 
 	// Disks, files and accounts.
-	{"mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.ntfs mkfs.exfat mke2fs mkdosfs mkntfs newfs mkswap", "... /dev/* !-n", deletes},
-	{"blkdiscard lvremove vgremove pvremove nwipe scrub sfill tmpwatch tmpreaper trash-empty trash-rm remove-item rd erase clear-content", "!--test", deletes},
+	{"mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.ntfs mkfs.exfat mke2fs mkdosfs " +
+		"mkntfs newfs mkswap", "... /dev/* !-n", deletes},
+	{"blkdiscard lvremove vgremove pvremove nwipe scrub sfill tmpwatch tmpreaper trash-empty trash-rm remove-item rd " +
+		"erase clear-content", "!--test", deletes},
 	{"wipefs", "-a|--all|-o|--offset !-n", deletes},
 	{"sgdisk", "-Z|-z|-d|-o|--zap*|--delete|--clear", deletes},
 	{"parted", "... rm|mklabel|mktable", deletes},
@@ -102,7 +119,8 @@ var systemRules = []rule{
 
 	// Transfers.
 	{"ssh-copy-id", "* !-n", uploads},
-	{"ncftpput wput pastebinit wgetpaste gist gist-paste ffsend transfer termbin", "!download !-l|--list|-r|--read|--login", uploads},
+	{"ncftpput wput pastebinit wgetpaste gist gist-paste ffsend transfer termbin",
+		"!download !-l|--list|-r|--read|--login", uploads},
 	{"croc wormhole magic-wormhole wormhole-william", "send", uploads},
 	{"tailscale", "file cp", uploads},
 	{"adb", "push|install|install-multiple|sideload", uploads},
@@ -181,7 +199,8 @@ var systemRules = []rule{
 	{"gh glab", "release delete --cleanup-tag", pushes},
 	{"gh glab", "repo create --push", pushes},
 	{"gh glab", "pr|mr close -d|--delete-branch", pushes},
-	{"gh glab", "repo|release|gist|issue|run|cache|secret|variable|codespace|label|project|ssh-key|gpg-key|snippet delete*|remove", deletes},
+	{"gh glab", "repo|release|gist|issue|run|cache|secret|variable|codespace|label|project|ssh-key|gpg-key|snippet " +
+		"delete*|remove", deletes},
 	{"gh glab", "release create|upload", deploys},
 	{"gh glab", "release upload", uploads},
 	{"gh glab", "release edit --draft=false", deploys},

@@ -25,7 +25,8 @@ func hostOf(address word.Word) word.Word {
 func isLoopback(host word.Word) bool {
 	addr, err := netip.ParseAddr(host.String())
 	byNumber := err == nil && (addr.IsLoopback() || addr.IsUnspecified())
-	return !host.Doubted() && (byNumber || word.Like(host.Lower(), "localhost|*.localhost|localhost${*|host.docker.internal"))
+	return !host.Doubted() && (byNumber || word.Like(host.Lower(), "localhost|*.localhost|localhost${*|"+
+		"host.docker.internal"))
 }
 
 // isRemote reports whether a copy's operand is on another machine: host:path or a URL.

@@ -30,9 +30,9 @@ const (
 )
 
 var tellings = []telling{
-	{verbs: "*delete|delete*|destroy|purge|nuke|wipe|erase|shred|obliterate|expunge", effect: deletes, inFlags: true, inNames: true},
-	{verbs: "rm|rmi|rmdir|del|remove|drop|prune|truncate|terminate|teardown|undeploy|unpublish|undefine|trash", effect: deletes},
-	{verbs: "deluser|delnode|delsnapshot|deldev|dropdb|flushall|flushdb|uninit", effect: deletes},
+	{verbs: "*delete|delete*|destroy|purge|nuke|wipe|erase|shred", effect: deletes, inFlags: true, inNames: true},
+	{verbs: "rm|rmi|rmdir|del|remove|drop|prune|truncate|terminate|teardown|obliterate|expunge|trash", effect: deletes},
+	{verbs: "undeploy|unpublish|undefine|uninit|deluser|delnode|delsnapshot|dropdb|flushall|flushdb", effect: deletes},
 	{verbs: "remove|rm|drop|reset|clear|flush|empty", effect: deletes, nouns: dataNouns, inFlags: true},
 	{verbs: "format|gc", effect: deletes, nouns: dataNouns},
 	{verbs: "deploy|redeploy|publish|push", effect: deploys},
@@ -51,10 +51,12 @@ const (
 	namingVerbs = "edit|add|new|create|generate|g|init|install|uninstall|test|lint|check|validate|build|run|start|stop|" +
 		"restart|open|checkout|switch|use|clone|pull|download|fetch|watch|enable|disable|rename|set|exec|plan|select"
 	// ownThings are a tool's own settings and add-ons, which are no data.
-	ownThings = "config|configure|alias|cache|caches|pkg|package|packages|plugin|plugins|extension|extensions|addon|theme|" +
-		"context|completions|hook|hooks|toolchain|component|target|self|mcp|label|remote|source|trust|auth|credential*|vendor"
+	ownThings = "config|configure|alias|cache|caches|pkg|package|packages|plugin|plugins|extension|extensions|" +
+"addon|theme|context|completions|hook|hooks|toolchain|component|target|self|mcp|label|remote|" +
+"source|trust|auth|credential*|vendor"
 	// nameFlags take a name or a pattern.
-	nameFlags = textFlags + " -k -t -n -e -m -s -b --name --filter --pattern --query --label --tag --branch --exclude --skip"
+	nameFlags = textFlags + " -k -t -n -e -m -s -b --name --filter --pattern --query" +
+" --label --tag --branch --exclude --skip"
 )
 
 // guessByVerbs reports what a command line's verbs say. covered lists the terms of the
@@ -67,7 +69,8 @@ func (c *call) guessByVerbs(covered string) {
 	l := argv.ReadLine(c.Args)
 	var flags []string
 	for _, f := range l.Flags {
-		if covered == "" && word.Like(f.Name, "--*|-?????*") && !word.Like(f.Name, "--no-*|*-on-*|*-if-*|*:*") && !f.Value.Is("false") {
+		isSetting := word.Like(f.Name, "--no-*|*-on-*|*-if-*|*:*") || f.Value.Is("false")
+		if covered == "" && len(f.Name) > len("-del") && !isSetting {
 			flags = append(flags, f.Name)
 		}
 	}
@@ -100,7 +103,8 @@ func (t telling) isIn(phrase, covered string) bool {
 	if len(words) > 1 && slices.ContainsFunc(words, func(w string) bool { return word.Like(w, ownThings) }) {
 		return false
 	}
-	if slices.ContainsFunc(strings.Fields(covered), func(term string) bool { return term != "*" && word.Like(phrase, term) }) {
+	covers := func(term string) bool { return term != "*" && word.Like(phrase, term) }
+	if slices.ContainsFunc(strings.Fields(covered), covers) {
 		return false
 	}
 	for i, verb := range words {

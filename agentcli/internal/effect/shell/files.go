@@ -128,7 +128,12 @@ func (c *Call) Contents(in Stream) (word.Word, bool) {
 func (c *Call) Code(in Stream) (word.Word, bool) {
 	text, ok := c.Contents(in)
 	c.recordCode(in, text)
-	return text, ok
+	return plainText(text), ok
+}
+
+// plainText drops what a shell or an interpreter passes over: a byte order mark, carriage returns and zero bytes.
+func plainText(text word.Word) word.Word {
+	return text.TrimPrefix("\ufeff").Replace("\x00", word.Word{}).Replace("\r\n", word.Of("\n"))
 }
 
 func (c *Call) recordCode(in Stream, text word.Word) {
@@ -136,8 +141,11 @@ func (c *Call) recordCode(in Stream, text word.Word) {
 		return
 	}
 	c.Record(in.Files[0].String(), text.String())
-	if text.Len() > effect.MaxCommand {
+	switch {
+	case text.Len() > effect.MaxCommand:
 		c.Found(effect.Opaque, "runs "+in.Files[0].Brief()+", which is too long to examine")
+	case text.Like("\xff\xfe*|\xfe\xff*"):
+		c.Found(effect.Opaque, "runs "+in.Files[0].Brief()+", which is not in UTF-8")
 	}
 }
 

@@ -13,7 +13,8 @@ const unreadScripts = "gradlew|mvnw|configure|config.status|libtool|nvm.sh|activ
 	"oh-my-zsh.sh|emsdk_env.sh|*completion*"
 
 // installed matches the folders of installed programs.
-const installed = "/bin/*|/sbin/*|/usr/*|/etc/profile*|/etc/bash*|/opt/homebrew/*|/nix/store/*|/snap/*|*/node_modules/.bin/*"
+const installed = "/bin/*|/sbin/*|/usr/*|/etc/profile*|/etc/bash*|/opt/homebrew/*|/nix/store/*|/snap/*|" +
+	"*/node_modules/.bin/*"
 
 // Script returns the text of a script that is about to run, if it can be read.
 func (c *Call) Script(file word.Word) (word.Word, bool) {
@@ -40,8 +41,7 @@ func (c *Call) Script(file word.Word) (word.Word, bool) {
 		return word.Word{}, false
 	}
 	c.recordCode(in, text)
-	// A shell passes over zero bytes.
-	return text.Replace("\r\n", word.Of("\n")).Replace("\x00", word.Word{}), text.Len() <= effect.MaxCommand
+	return plainText(text), text.Len() <= effect.MaxCommand
 }
 
 // isUnplaced reports whether a file may well be a script, in a folder that is not known. What
