@@ -1,18 +1,17 @@
 package effect
 
-import (
-	"net/mail"
-	"strings"
-)
+import "strings"
 
 // Recipients splits a list of people into one for each, without display names:
 // `"Lee, Ann" <ann@a.test>; bo@b.test` gives ann@a.test and bo@b.test.
 func Recipients(list string) []string {
 	var recipients []string
 	for _, part := range splitUnquoted(list) {
-		if address, err := mail.ParseAddress(part); err == nil {
-			recipients = append(recipients, address.Address)
-		} else if strings.Count(part, "@") > 1 {
+		// A name in quotes may look like an address.
+		if quoted := strings.Split(part, `"`); len(quoted) == 3 && strings.Contains(quoted[2], "<") {
+			part = quoted[0] + quoted[2]
+		}
+		if strings.Contains(part, "@") {
 			recipients = append(recipients, addressesIn(part)...)
 		} else if part = strings.TrimSpace(part); part != "" {
 			recipients = append(recipients, part)
@@ -33,7 +32,7 @@ func splitUnquoted(list string) []string {
 	return append(parts, list[start:])
 }
 
-// addressesIn returns every word with an "@", for a list that is not well formed.
+// addressesIn returns every word with an "@".
 func addressesIn(text string) []string {
 	var addresses []string
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t<>\",;()", r) }) {

@@ -16,7 +16,7 @@ import (
 )
 
 // Env describes this machine for a command that runs in dir. The caller adds
-// the protected paths.
+// the protected paths. It remembers links, so it is for one look at one call.
 func Env(dir, home string) effect.Env {
 	// The host's shell need not share this process's environment, so only
 	// variables that are set once, at login, are trusted.
@@ -28,7 +28,7 @@ func Env(dir, home string) effect.Env {
 	}
 	return effect.Env{
 		Dir: dir, Home: home, Vars: vars,
-		ReadFile: readFile, ReadDir: readDir, Exists: exists, Resolve: Resolve,
+		ReadFile: readFile, ReadDir: readDir, Exists: exists, Resolve: links{}.resolve,
 		Git:    func(dir string) effect.Repo { return describeRepo(dir, home) },
 		Status: status,
 	}
@@ -80,8 +80,22 @@ const maxLinks, maxPath = 40, 4096
 // Resolve follows the links in an absolute path, in the order the kernel does,
 // so that ".." after a link leaves the link's target. Unlike
 // [filepath.EvalSymlinks] it accepts a path, or a link, whose end is missing.
-func Resolve(path string) string {
-	resolved, links := "/", 0
+func Resolve(path string) string { return links{}.resolve(path) }
+
+// links holds, for one tool call, where each path met so far leads, or "" if it is no link.
+type links map[string]string
+
+func (l links) read(path string) string {
+	target, ok := l[path]
+	if !ok {
+		target, _ = os.Readlink(path) // Most paths are no link.
+		l[path] = target
+	}
+	return target
+}
+
+func (l links) resolve(path string) string {
+	resolved, followed := "/", 0
 	for rest := path; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, "/")
@@ -92,12 +106,12 @@ func Resolve(path string) string {
 		if len(next) > maxPath {
 			return filepath.Join(next, rest)
 		}
-		target, err := os.Readlink(next)
-		if err != nil || links == maxLinks {
+		target := l.read(next)
+		if target == "" || followed == maxLinks {
 			resolved = next
 			continue
 		}
-		links++
+		followed++
 		if filepath.IsAbs(target) {
 			resolved = "/"
 		}

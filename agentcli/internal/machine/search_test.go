@@ -101,6 +101,8 @@ func TestASearchReachesWhatTheRealToolWould(t *testing.T) {
 		`rg -uu secret`:                                   `echo .env`,
 		`rg -l KEY; make | rg --hidden KEY`:               `true`,
 		`tar czf /tmp/a.tgz --exclude local web`:          `find web -type f ! -path '*/local/*'`,
+		`find . -type f | xargs grep secret`:              `echo .env`,
+		`find web -name .env | xargs cat`:                 `echo web/local/.env`,
 		`find . -type f -exec grep secret {} +`:           `echo .env`,
 	} {
 		got := reached(t, dir, program.Shell(command, machine.Env(dir, dir)))

@@ -32,9 +32,9 @@ type rule struct {
 // spend accounts for work and reports whether it may go on.
 func Parse(text string, read func(name string) string, spend func(steps int) bool) *File {
 	f := &File{
-		variables:  map[string]string{
-"MAKE": "make", "RM": "rm -f", "CC": "cc", "CXX": "c++", "AR": "ar", "CURDIR": "$$PWD",
-},
+		variables: map[string]string{
+			"MAKE": "make", "RM": "rm -f", "CC": "cc", "CXX": "c++", "AR": "ar", "CURDIR": "$$PWD",
+		},
 		overridden: map[string]bool{},
 		read:       read,
 		spend:      spend,

@@ -25,9 +25,11 @@ func (c *call) fileAccess() {
 	for _, file := range files {
 		switch {
 		case c.Is(searchers) || c.Is(archivers):
+		case c.Name == "diff" && l.HasFlag("-r|--recursive") && !l.HasFlag("-q|--brief"):
+			c.readsTree(file, l.Values("-x --exclude")...)
 		case listed:
 			c.Reads(file)
-		default:
+		case file.Like("*.*|*/*") && !file.HasSuffix("...") || file.HasGlob(): // not a subcommand
 			c.Names(file)
 		}
 	}
@@ -65,6 +67,15 @@ func (c *call) fileOperands(l argv.Line) (files word.List, listed bool) {
 		files = append(files.Without(isAssignment), o.Values("-f --file --from-file")...)
 	}
 	return files, true
+}
+
+func isReader(name string) bool {
+	for _, r := range readers {
+		if word.Among(name, r.programs) {
+			return name != "sed" && name != "awk" // These may edit.
+		}
+	}
+	return false
 }
 
 func isAssignment(operand word.Word) bool { return operand.Contains("=") && !operand.Contains("/") }

@@ -33,11 +33,16 @@ func (c *call) find() {
 	}
 	f.follows = f.follows || f.args.Has("-follow|-files0-from")
 	c.words = slices.Clone(f.roots)
+	passed := f.alternatives(nil)
 	for len(f.args) > 0 && c.Spend(1) {
-		f.alternatives(nil)
 		f.next() // a stray ")"
+		f.alternatives(nil)
+		passed = nil
 	}
 	c.Out = c.Out.Repeated()
+	if !c.Args.Has("-exec*|-ok*|-printf|-ls") {
+		c.Out.Lists = f.matches(passed)
+	}
 }
 
 // next takes the next argument, or "".

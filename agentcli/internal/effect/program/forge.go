@@ -28,7 +28,7 @@ func (c *call) forge() {
 			c.printsLine(word.Of(name))
 		}
 	case l.Fits("gist|snippet create|new"), l.Fits("release create|upload"):
-const valued = textFlags + " -t -n -d -f -R --repo --desc --filename --target"
+		const valued = textFlags + " -t -n -d -f -R --repo --desc --filename --target"
 		for _, file := range argv.Parse(c.Args, valued).Operands.From(2) {
 			if file.Like("*.*|*/*") && !file.Like("v*") {
 				c.Reads(file)

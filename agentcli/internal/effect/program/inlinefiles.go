@@ -24,6 +24,9 @@ func (p code) removes(name string, values word.List) {
 
 // subject returns the file that a function is given, or a gap if it is a method of one.
 func (p code) subject(name string, values word.List) word.Word {
+	if len(values) == 0 && strings.Contains(name, "dotenv") {
+		return word.Of(".env")
+	}
 	if values.At(0).Empty() || word.Like(name, "*.read_*s|*.read_text|*.write_*|.open") {
 		return word.Unknown()
 	}

@@ -41,7 +41,7 @@ var installers = []installer{
 	{"dotnet", "tool|workload install", "--version --tool-path"},
 	{"dart flutter", "pub add", ""},
 	{"brew flatpak winget choco scoop mas luarocks opam cabal stack", "install", ""},
-{"nimble vcpkg conan asdf mise volta sdk pecl", "install", ""},
+	{"nimble vcpkg conan asdf mise volta sdk pecl", "install", ""},
 	{"brew", "reinstall|tap", ""},
 	{"nix", "profile install|add", ""},
 	{"gh helm kubectl krew vagrant", "extension|plugin|krew install", ""},

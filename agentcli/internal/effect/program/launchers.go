@@ -64,7 +64,7 @@ func (c *call) ssh() {
 	}
 	if flags.Has("-R") {
 		summary := "opens a tunnel from " + host.Brief() + " to this machine"
-c.Found(grants, summary, shell.Targets(effect.Host, hostOf(host))...)
+		c.Found(grants, summary, shell.Targets(effect.Host, hostOf(host))...)
 	}
 	if o.Surely("-N -G -O -W") || more.Surely("-N") {
 		return

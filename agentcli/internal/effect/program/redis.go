@@ -22,7 +22,7 @@ func (c *call) redis(command word.Word, db database) {
 	const removing = `flushall flushdb del unlink hdel xdel xtrim ltrim srem zrem lrem getdel zremrangebyscore
 		zremrangebyrank json.del ft.dropindex`
 	const changing = "set|setex|setnx|mset|hset|hmset|append|incr*|decr*|*push|*pop|" +
-"sadd|zadd|xadd|*expire*|rename|json.set"
+		"sadd|zadd|xadd|*expire*|rename|json.set"
 	words := command.Fields()
 	verb := words.At(0).Lower()
 	removes := word.Among(verb, removing) || word.Like(command.Lower(), `*redis.call('del*|*redis.call("del*`)

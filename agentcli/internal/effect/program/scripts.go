@@ -116,6 +116,8 @@ func (c *call) windowsShell() {
 }
 
 func (c *call) windowsCommands(text word.Word) {
+	s := c.Scope
+	s.Dir = s.Dir.Doubt() // Its changes of folder are not followed.
 	for _, command := range text.FieldsBy(";|&{}()\n") {
 		words := command.Fields()
 		rehearses := slices.ContainsFunc(words, func(w word.Word) bool { return w.Lower() == "-whatif" })
@@ -123,7 +125,7 @@ func (c *call) windowsCommands(text word.Word) {
 			if word.Among(words[0].Lower(), "ri rd del erase rmdir") { // Remove-Item's other names
 				words[0] = word.Of("remove-item")
 			}
-			c.Exec(c.Scope.Anywhere(), words)
+			c.Exec(s, words)
 		}
 	}
 }

@@ -81,23 +81,23 @@ func TestALinkToAProtectedFileIsProtected(t *testing.T) {
 
 func TestWhatCannotBeReadIsNeverHarmless(t *testing.T) {
 	env := machine(map[string]string{
-		"t/wipe.sh": "rm -rf photos",
-		"zero.sh":   "#!/bin/sh\x00\nr\x00m a\n",
-		"seed.sql":  strings.Repeat("select 1;\n", effect.MaxCommand/10+1),
+		"t/wipe.sh":  "rm -rf photos",
+		"zero.sh":    "#!/bin/sh\x00\nr\x00m a\n",
+		"seed.sql":   strings.Repeat("select 1;\n", effect.MaxCommand/10+1),
 		"marked.sql": "\ufeffDROP TABLE a;\r\n",
-"wide.sql": "\xff\xfeD\x00R\x00",
-		"outer.sql": `\i inner.sql`,
-		"inner.sql": "DROP TABLE a;",
+		"wide.sql":   "\xff\xfeD\x00R\x00",
+		"outer.sql":  `\i inner.sql`,
+		"inner.sql":  "DROP TABLE a;",
 	})
 	for command, want := range map[string]string{
 		`cd web && cd "$(git rev-parse --show-toplevel)" && ./t/wipe.sh`: "[delete] ./photos",
 		`cd /srv/trunk && "$(git rev-parse --show-toplevel)/t/run.sh"`:   "[opaque] ",
-`sqlite3 a.db < marked.sql`: "[delete] DROP TABLE a",
-`sqlite3 a.db < wide.sql`: "[opaque] ",
-		`./zero.sh`:                           "[delete] ./a",
-		`psql -h localhost -f seed.sql`:       "[opaque] ",
-		`psql -h localhost -f outer.sql`:      "[delete] DROP TABLE a",
-		`cat seed inner.sql | sqlite3 dev.db`: "[delete] DROP TABLE a",
+		`sqlite3 a.db < marked.sql`:                                      "[delete] DROP TABLE a",
+		`sqlite3 a.db < wide.sql`:                                        "[opaque] ",
+		`./zero.sh`:                                                      "[delete] ./a",
+		`psql -h localhost -f seed.sql`:                                  "[opaque] ",
+		`psql -h localhost -f outer.sql`:                                 "[delete] DROP TABLE a",
+		`cat seed inner.sql | sqlite3 dev.db`:                            "[delete] DROP TABLE a",
 	} {
 		r := program.Shell(command, env)
 		if got := fmt.Sprint(r.Effects(), " ", targets(r, effect.Delete)); got != want {

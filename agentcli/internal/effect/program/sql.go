@@ -82,7 +82,7 @@ func (c *call) sqlStatement(words word.List, db database) {
 		return
 	}
 	if s.grants() {
-summary := "changes who may use a database with " + words.First(2).Brief()
+		summary := "changes who may use a database with " + words.First(2).Brief()
 		c.Found(grants, summary, shell.Targets(effect.Host, db.host)...)
 	}
 	if s.changes() {

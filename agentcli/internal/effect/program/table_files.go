@@ -15,7 +15,7 @@ type reader struct {
 }
 
 var readers = []reader{
-	{"cat tac rev less more bat batcat view strings wc base32 zcat bzcat xzcat zless md5sum sha1sum sha256sum cksum",
+	{"cat tac rev less more bat batcat view strings base32 zcat bzcat xzcat zless",
 		"", ""},
 	{"comm sdiff colordiff vimdiff meld expand unexpand dos2unix unix2dos pv lp lpr uuencode sponge", "", ""},
 	{"gzip gunzip bzip2 xz lzma zstd lz4 pigz compress", "-S -T -o", ""},
@@ -25,7 +25,7 @@ var readers = []reader{
 	{"sort shuf uniq", "-t -k -o -S -T --key --output --field-separator", ""},
 	{"join column fold fmt nl", "-t? -s -w -v -o -1 -2", ""},
 	{"od xxd hexdump", "-A -t -N -j -l -s -c? -g -n -e", ""},
-	{"base64 shasum", "-w -b -o -a", ""},
+	{"base64", "-w -b -o", ""},
 	{"diff cmp", "-U -x -I -L --exclude --label", ""},
 	{"iconv", "-f -t -o", ""},
 	{"sed", "-i? -l", "-e -f --expression --file"},
@@ -48,7 +48,7 @@ const (
 	nonReaders = `rm rmdir unlink shred rimraf trash trash-put truncate touch tee cp mv ln link install ditto dd chmod
 		chown chgrp chattr chflags setfacl getfacl lsattr xattr git hub gh glab ssh scp sftp rsync ssh-add ssh-keygen
 		ssh-copy-id curl wget xargs env sh bash zsh npm pnpm yarn bun venv virtualenv uv lsof fuser kill pkill pgrep
-		direnv python py ` + archivers
+		direnv python py wc md5 md5sum sha1sum sha256sum shasum cksum ` + archivers
 
 	// notReadFlags matches the flags whose value is not a file to show: an output, a pattern, or a key that is only used.
 	notReadFlags = "-o|--out*|-out|-i|--identity*|--*key|--*key-file|--*cert|--kubeconfig|--*exclude*|--*ignore*|-x|-m|" +

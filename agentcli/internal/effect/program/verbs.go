@@ -52,11 +52,11 @@ const (
 		"restart|open|checkout|switch|use|clone|pull|download|fetch|watch|enable|disable|rename|set|exec|plan|select"
 	// ownThings are a tool's own settings and add-ons, which are no data.
 	ownThings = "config|configure|alias|cache|caches|pkg|package|packages|plugin|plugins|extension|extensions|" +
-"addon|theme|context|completions|hook|hooks|toolchain|component|target|self|mcp|label|remote|" +
-"source|trust|auth|credential*|vendor"
+		"addon|theme|context|completions|hook|hooks|toolchain|component|target|self|mcp|label|remote|" +
+		"source|trust|auth|credential*|vendor"
 	// nameFlags take a name or a pattern.
 	nameFlags = textFlags + " -k -t -n -e -m -s -b --name --filter --pattern --query" +
-" --label --tag --branch --exclude --skip"
+		" --label --tag --branch --exclude --skip"
 )
 
 // guessByVerbs reports what a command line's verbs say. covered lists the terms of the

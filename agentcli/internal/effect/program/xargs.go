@@ -44,6 +44,10 @@ func (c *call) xargs() {
 	if !c.In.Text.Known() || len(items) == 0 || len(items) > shell.MaxUnrolled || o.Has("-a --arg-file") {
 		items = word.List{anyInput()}
 	}
+	// What find lists is known only by a pattern, which is enough to tell what is read.
+	if listed := c.In.Lists; len(listed) > 0 && isReader(shell.ProgramName(o.Operands[0])) {
+		items = listed
+	}
 	c.In = shell.Stream{}
 	if o.Has(replace) {
 		placeholder := word.Or(o.Value(replace), word.Of("{}")).String()

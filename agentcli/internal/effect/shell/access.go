@@ -72,6 +72,9 @@ func (c *Call) Alters(file word.Word) {
 func (c *Call) MayWrite(file word.Word) { c.checkChange(file, within) }
 
 func (c *Call) write(f effect.Finding, verb string, file word.Word, furthest relation) {
+	if file.Known() && file.In("/dev/null /dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2") && !f.Gone {
+		return
+	}
 	c.checkChange(file, furthest)
 	c.checkSystem(file)
 	f.Effect = effect.Write

@@ -14,6 +14,8 @@ type sink struct {
 	file    word.Word
 	appends bool
 	process *syntax.ProcSubst
+	// isOpen marks a descriptor, whose file was checked when it was opened.
+	isOpen bool
 }
 
 // redirects applies a statement's redirections, and returns its input and
@@ -66,7 +68,7 @@ func (w *walker) output(s *Scope, r *syntax.Redirect) sink {
 	}
 	file := w.text(s, r.Word)
 	if _, err := strconv.Atoi(file.String()); r.Op == syntax.DplOut && (err == nil || file.Is("-")) {
-		return sink{file: file.Prepend("/dev/fd/")} // Its file was checked when it was opened.
+		return sink{isOpen: true}
 	}
 	if r.Op == syntax.RdrInOut {
 		c := Call{w: w, Scope: *s}
@@ -94,6 +96,7 @@ func (w *walker) drain(s Scope, to sink, out Stream) {
 		w.stmts(s, to.process.Stmts, out)
 	case to.file.Like("/dev/tcp/*|/dev/udp/*"):
 		c.Run(s, word.List{word.Of("nc"), to.file.Split("/")[3]}, out)
+	case to.isOpen:
 	case to.appends:
 		c.Appends(to.file, out)
 	default:

@@ -20,6 +20,8 @@ type Stream struct {
 	Composed bool
 	// Typed is set when the agent can type it later, with no hook.
 	Typed bool
+	// Lists holds globs for the files whose names it is, as find prints them.
+	Lists word.List
 	// Hint is a sample of unknown text: the template that awk or sed fills in.
 	Hint word.Word
 }
