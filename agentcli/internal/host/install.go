@@ -44,6 +44,8 @@ type About struct {
 	Notes []string
 	// Sample is a harmless tool call's event, which the hook must let pass.
 	Sample string
+	// Approves says that the host takes Approve as the answer to its own prompt.
+	Approves bool
 	// RulesAlone says that Install honours a Site without Gate.
 	RulesAlone bool
 }

@@ -17,6 +17,7 @@ func (Host) About() host.About {
 		Program:    "claude",
 		Notes:      []string{"Restart Claude Code for this to take effect."},
 		Sample:     `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"true"}}`,
+		Approves:   true,
 		RulesAlone: true,
 	}
 }
@@ -40,11 +41,8 @@ type hook struct {
 	Status    string `json:"statusMessage,omitempty"`
 }
 
-// holding is what the terminal shows while the hook runs, which is long enough to read only when a call is held.
-const holding = "Agent Constitution: checking your rules, or waiting for your phone"
-
 // Entries returns the hooks of a site.
-func Entries(site host.Site) []host.Entry { return entries(site, holding) }
+func Entries(site host.Site) []host.Entry { return entries(site, host.Holding) }
 
 func entries(site host.Site, status string) []host.Entry {
 	var all []host.Entry
@@ -103,7 +101,7 @@ func (Host) Check(site host.Site, project string) (problems []host.Problem) {
 			problems = append(problems, host.Unusable(err))
 		}
 		for _, setting := range switchedOffBy(settings, project != "") {
-			problems = append(problems, host.Problem{What: setting + " is set in " + file.Path, Fix: "remove that setting"})
+			problems = append(problems, host.SwitchedOff(setting, file.Path))
 		}
 	}
 	return problems

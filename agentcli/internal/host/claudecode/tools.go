@@ -11,6 +11,9 @@ import (
 // Describe implements host.Host.
 func (Host) Describe(_ host.Event, call *toolcall.Call) {
 	p := call.Params
+	if flag, given := p["dangerouslyDisableSandbox"]; given && flag != false && sandboxRequired() {
+		call.LeavesSandbox()
+	}
 	switch call.Tool {
 	case "Bash", "Monitor":
 		call.Runs(toolcall.Shell{Key: "command", Inert: []string{"description", "timeout", "run_in_background"}})
