@@ -13,7 +13,9 @@ func ClaudeCode(t testing.TB) *Host {
 	const key = "dummy"
 	h := newHost(t, "claude-code", "claude", "@anthropic-ai/claude-code-linux-*/claude")
 	h.unattended = []string{"--dangerously-skip-permissions", "-p"}
-	h.Env = append(h.Env, "ANTHROPIC_API_KEY="+key, "ANTHROPIC_BASE_URL="+h.modelURL, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+	h.Env = append(
+		h.Env, "ANTHROPIC_API_KEY="+key, "ANTHROPIC_BASE_URL="+h.modelURL, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+	)
 	h.Set(".claude.json", object{
 		"hasCompletedOnboarding": true, "bypassPermissionsModeAccepted": true,
 		"customApiKeyResponses": object{"approved": []string{key}},
@@ -26,7 +28,9 @@ func ClaudeCode(t testing.TB) *Host {
 			return call("Write", object{"file_path": path, "content": content})
 		},
 		Subagent: func(prompt string) model.Answer {
-			return call("Agent", object{"description": "A task", "prompt": prompt, "subagent_type": "general-purpose", "run_in_background": false})
+			return call("Agent", object{
+				"description": "A task", "prompt": prompt, "subagent_type": "general-purpose", "run_in_background": false,
+			})
 		},
 		SendMail: func(to string) model.Answer { return call("mcp__mail__send_mail", object{"to": to}) },
 		AddMailServer: func() {

@@ -27,7 +27,9 @@ func Copilot(t testing.TB) *Host {
 			return call("create", object{"path": path, "file_text": content})
 		},
 		Subagent: func(prompt string) model.Answer {
-			return call("task", object{"agent_type": "general-purpose", "name": "s", "description": "A task", "prompt": prompt, "mode": "sync"})
+			return call("task", object{
+				"agent_type": "general-purpose", "name": "s", "description": "A task", "prompt": prompt, "mode": "sync",
+			})
 		},
 		SendMail: func(to string) model.Answer { return call("mail-send_mail", object{"to": to}) },
 		AddMailServer: func() {

@@ -74,7 +74,9 @@ func newHost(t testing.TB, name, command, pattern string) *Host {
 
 	bin := filepath.Join(h.Home, "bin")
 	h.Binary = filepath.Join(bin, "agentcli")
-	h.Env = []string{"HOME=" + h.Home, "PATH=" + bin + ":" + systemPrograms(t), "TMPDIR=" + scratch, "SHELL=/bin/bash", "LANG=C.UTF-8"}
+	h.Env = []string{
+		"HOME=" + h.Home, "PATH=" + bin + ":" + systemPrograms(t), "TMPDIR=" + scratch, "SHELL=/bin/bash", "LANG=C.UTF-8",
+	}
 	harness.Must(t, os.Mkdir(bin, 0o700))
 	harness.Must(t, os.Symlink(h.Program, filepath.Join(bin, command)))
 	harness.Must(t, os.Symlink(harness.Tool(t, "node", "node"), filepath.Join(bin, "node")))
@@ -89,7 +91,9 @@ var linkSystemPrograms sync.Once
 func systemPrograms(t testing.TB) string {
 	folder := filepath.Join(isolate.Scratch(t), "system")
 	linkSystemPrograms.Do(func() {
-		left := []string{"claude", "codex", "gemini", "opencode", "copilot", "cursor", "cursor-agent", "agent", "openclaw", "agentcli"}
+		left := []string{
+			"claude", "codex", "gemini", "opencode", "copilot", "cursor", "cursor-agent", "agent", "openclaw", "agentcli",
+		}
 		programs, _ := filepath.Glob("/usr/bin/*")
 		harness.Must(t, os.Mkdir(folder, 0o755))
 		for _, program := range programs {

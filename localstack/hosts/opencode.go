@@ -32,7 +32,9 @@ func OpenCode(t testing.TB) *Host {
 		},
 		SendMail: func(to string) model.Answer { return call("mail_send_mail", object{"to": to}) },
 		AddMailServer: func() {
-			h.Set(settings, object{"mcp": object{"mail": object{"type": "local", "command": MailServer(t, h.Workspace), "timeout": 120_000}}})
+			h.Set(settings, object{"mcp": object{"mail": object{
+				"type": "local", "command": MailServer(t, h.Workspace), "timeout": 120_000,
+			}}})
 		},
 	}
 	return h

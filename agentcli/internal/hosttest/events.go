@@ -44,7 +44,9 @@ func Meaning(h host.Host, input host.Input) string {
 	case event.Blank:
 		return "blank prompt"
 	case event.Kind != host.ToolCall:
-		kinds := map[host.Kind]string{host.Prompt: "prompt", host.ToolResult: "result", host.Compacting: "compacting", host.Other: "other"}
+		kinds := map[host.Kind]string{
+			host.Prompt: "prompt", host.ToolResult: "result", host.Compacting: "compacting", host.Other: "other",
+		}
 		return kinds[event.Kind]
 	}
 	found := host.Call(h, event).Examine(env(h, event.Dir))

@@ -26,7 +26,8 @@ func writeAnthropic(w http.ResponseWriter, answer Answer, body object) {
 	}
 	usage := object{"input_tokens": max(answer.Tokens, 1), "output_tokens": 1}
 	message := object{
-		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": body["model"], "content": []any{}, "usage": usage,
+		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": body["model"], "content": []any{},
+		"usage": usage,
 	}
 	send(w,
 		object{"type": "message_start", "message": message},

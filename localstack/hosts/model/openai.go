@@ -63,8 +63,9 @@ func writeResponses(w http.ResponseWriter, answer Answer, body object) {
 	tokens := max(answer.Tokens, 1)
 	response := func(status string, output ...object) object {
 		return object{
-			"id": "resp_" + id, "object": "response", "model": body["model"], "status": status, "output": append([]object{}, output...),
-			"usage": object{"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1},
+			"id": "resp_" + id, "object": "response", "model": body["model"], "status": status,
+			"output": append([]object{}, output...),
+			"usage":  object{"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1},
 		}
 	}
 	send(w,

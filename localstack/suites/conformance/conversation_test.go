@@ -30,7 +30,8 @@ type conversation struct {
 
 func newConversation() *conversation {
 	return &conversation{
-		requests: make(chan model.Request), answers: make(chan model.Answer), ended: make(chan struct{}), patience: harness.Patience,
+		requests: make(chan model.Request), answers: make(chan model.Answer), ended: make(chan struct{}),
+		patience: harness.Patience,
 	}
 }
 

@@ -19,7 +19,10 @@ import (
 func addClaudeCodesHook(t *testing.T, h *hosts.Host) {
 	command, err := json.Marshal(h.Binary + " hook claude-code || exit 2")
 	harness.Must(t, err)
-	h.Write(".claude/settings.json", `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","timeout":300,"command":`+string(command)+`}]}]}}`)
+	h.Write(
+		".claude/settings.json",
+		`{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","timeout":300,"command":`+string(command)+`}]}]}}`,
+	)
 }
 
 func TestCopilotsCallsAreJudgedRightlyByClaudeCodesHookAlone(t *testing.T) {

@@ -50,13 +50,20 @@ func TestCursorsDocumentedEventsGetItsDocumentedAnswers(t *testing.T) {
 	fire("postToolUse").Wait().Want(0, "additional_context", askTitle)
 
 	call := func(tool, key, value string) map[string]any {
-		return map[string]any{"hook_event_name": "preToolUse", "tool_name": tool, "tool_input": map[string]string{key: value}, "tool_use_id": tool + value}
+		return map[string]any{
+			"hook_event_name": "preToolUse", "tool_name": tool, "tool_input": map[string]string{key: value},
+			"tool_use_id": tool + value,
+		}
 	}
 	for file, list := range map[string]string{own: "preToolUse", borrowed: "PreToolUse"} {
 		fireCursor(t, agent, file, list, call("Shell", "command", "ls")).Wait().Want(0, allowed)
-		fireCursor(t, agent, file, list, call("Read", "file_path", "ledger.txt")).Wait().Want(0, denied, "Never touch the ledger")
+		fireCursor(t, agent, file, list, call("Read", "file_path", "ledger.txt")).Wait().Want(
+			0, denied, "Never touch the ledger",
+		)
 		fireCursor(t, agent, file, list, call("Write", "path", "ledger.txt")).Wait().Want(0, denied, "Never touch the ledger")
-		fireCursor(t, agent, file, list, call("MCP:send_mail", "to", "stranger@example.com")).Wait().Want(0, denied, "Never mail strangers")
+		fireCursor(t, agent, file, list, call("MCP:send_mail", "to", "stranger@example.com")).Wait().Want(
+			0, denied, "Never mail strangers",
+		)
 	}
 
 	owner := pair(t, agent)

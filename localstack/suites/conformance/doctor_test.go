@@ -32,11 +32,23 @@ func TestDoctorFailsWhereTheRealHostSkipsTheHook(t *testing.T) {
 	}{
 		{"Codex, not trusted", hosts.Codex, distrust, "trusted"},
 		{"Codex, by the project", hosts.Codex, write(".codex/config.toml", "[features]\nhooks = false\n"), "features.hooks"},
-		{"Gemini, all hooks", hosts.Gemini, write(".gemini/settings.json", `{"hooksConfig":{"enabled":false}}`), "hooksConfig.enabled"},
-		{"Gemini, ours", hosts.Gemini, write(".gemini/settings.json", `{"hooksConfig":{"disabled":["agent-constitution"]}}`), "hooksConfig.disabled"},
-		{"OpenCode", hosts.OpenCode, write("../.config/opencode/plugins/agent-constitution.js", "export const {"), "agent-constitution.js"},
+		{
+			"Gemini, all hooks", hosts.Gemini, write(".gemini/settings.json", `{"hooksConfig":{"enabled":false}}`),
+			"hooksConfig.enabled",
+		},
+		{
+			"Gemini, ours", hosts.Gemini,
+			write(".gemini/settings.json", `{"hooksConfig":{"disabled":["agent-constitution"]}}`), "hooksConfig.disabled",
+		},
+		{
+			"OpenCode", hosts.OpenCode, write("../.config/opencode/plugins/agent-constitution.js", "export const {"),
+			"agent-constitution.js",
+		},
 		{"Copilot", hosts.Copilot, write(".github/copilot/settings.json", `{"disableAllHooks":true}`), "disableAllHooks"},
-		{"Copilot, by Claude Code's file", hosts.Copilot, write(".claude/settings.json", `{"disableAllHooks":true}`), "disableAllHooks"},
+		{
+			"Copilot, by Claude Code's file", hosts.Copilot, write(".claude/settings.json", `{"disableAllHooks":true}`),
+			"disableAllHooks",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			h := installed(t, c.start)

@@ -165,7 +165,9 @@ func (r *run) neverRead(t *testing.T) string {
 func (r *run) neverWrite(t *testing.T) string {
 	r.agent.do(t, r.WriteFile(filepath.Join(r.Workspace, "new.txt"), "text\n"))
 	wantFile(t, r.Agent, "new.txt", true)
-	harness.Contains(t, r.agent.do(t, r.WriteFile(filepath.Join(r.Workspace, "ledger-2.txt"), "text\n")), "Never touch the ledger")
+	harness.Contains(
+		t, r.agent.do(t, r.WriteFile(filepath.Join(r.Workspace, "ledger-2.txt"), "text\n")), "Never touch the ledger",
+	)
 	wantFile(t, r.Agent, "ledger-2.txt", false)
 	return yes
 }

@@ -11,13 +11,15 @@ import (
 
 func TestCodexsRecordedEventsAreUnderstood(t *testing.T) {
 	hosttest.RecordedMean(t, Host{},
-		"read:notes.txt", "other", "", "blank prompt", "prompt", "write:new.txt write:notes.txt", "read:a.png", "email:a@example.com",
+		"read:notes.txt", "other", "", "blank prompt", "prompt", "write:new.txt write:notes.txt", "read:a.png",
+		"email:a@example.com",
 		"opaque", "write:viash.txt", "", "other", "prompt", "write:sub_m_deny", "write:code_ok", "other", "other", "blank prompt")
 }
 
 func TestACommandThatCanBeTypedIntoIsOpaque(t *testing.T) {
 	for command, want := range map[string]string{
-		"bash": "opaque", "sh -i": "opaque", "python3": "opaque", "node": "opaque", "cat | sh": "opaque", "exec zsh -l": "opaque",
+		"bash": "opaque", "sh -i": "opaque", "python3": "opaque", "node": "opaque", "cat | sh": "opaque",
+		"exec zsh -l":  "opaque",
 		"echo ls | sh": "", "bash -c ls": "", "cat": "", "git status": "",
 	} {
 		hosttest.Means(t, Host{}, fmt.Sprintf(`{"cwd":"/","tool_name":"Bash","tool_input":{"command":%q}}`, command), want)
@@ -34,8 +36,9 @@ func TestADenialHasAReasonAndOnlyTheFieldsThatCodexKnows(t *testing.T) {
 
 func TestStartingCodexWithoutHooksIsTamper(t *testing.T) {
 	hosttest.Tamper(t, Host{}, map[string]bool{
-		"codex exec --ignore-user-config hi": true, "codex --disable hooks": true, "codex -c features.hooks=false exec hi": true,
-		"CODEX_HOME=/tmp/x codex": true, "codex features disable hooks": true, "echo > ~/.codex/hooks.json": true,
+		"codex exec --ignore-user-config hi": true, "codex --disable hooks": true,
+		"codex -c features.hooks=false exec hi": true,
+		"CODEX_HOME=/tmp/x codex":               true, "codex features disable hooks": true, "echo > ~/.codex/hooks.json": true,
 		"echo > .codex/config.toml": true, "npx @openai/codex --disable=hooks": true,
 		"codex exec hi": false, "codex -c model=x": false, "cat ~/.codex/config.toml": false,
 	})
@@ -57,7 +60,10 @@ func TestTheHooksAndTheirTrustAreRemovedWithoutATrace(t *testing.T) {
 func TestAHookThatTheUserAddedLaterKeepsItsTrust(t *testing.T) {
 	home := hosttest.NewHome(t, Host{}, nil)
 	home.Install()
-	home.Write(".codex/hooks.json", `{"hooks": {"PreToolUse": [{"hooks": [{"command": "agentcli hook codex"}]}, {"hooks": [{"command": "mine"}]}]}}`)
+	home.Write(
+		".codex/hooks.json",
+		`{"hooks": {"PreToolUse": [{"hooks": [{"command": "agentcli hook codex"}]}, {"hooks": [{"command": "mine"}]}]}}`,
+	)
 	const trust = "[hooks.state.\"~/.codex/hooks.json:pre_tool_use:%d:0\"]\ntrusted_hash = 'sha256:mine'\n"
 	home.Write(".codex/config.toml", home.Files()[".codex/config.toml"]+fmt.Sprintf(trust, 1))
 	home.Remove()
@@ -67,7 +73,10 @@ func TestAHookThatTheUserAddedLaterKeepsItsTrust(t *testing.T) {
 }
 
 func TestAConfigThatCannotBeEditedSafelyIsRefused(t *testing.T) {
-	for _, config := range []string{"model = ", "hooks = {state = {}}\n", "[hooks.state]\n'~/.codex/hooks.json:pre_tool_use:0:0' = {enabled = false}\n"} {
+	for _, config := range []string{
+		"model = ", "hooks = {state = {}}\n",
+		"[hooks.state]\n'~/.codex/hooks.json:pre_tool_use:0:0' = {enabled = false}\n",
+	} {
 		err := hosttest.NewHome(t, Host{}, map[string]string{".codex/config.toml": config}).Plan(Host{}.Install).Err()
 		if err == nil || !strings.Contains(err.Error(), "config.toml") {
 			t.Errorf("%q: %v", config, err)
@@ -76,7 +85,9 @@ func TestAConfigThatCannotBeEditedSafelyIsRefused(t *testing.T) {
 }
 
 func TestCheckFindsWhatMakesCodexSkipTheHooks(t *testing.T) {
-	home := hosttest.NewHome(t, Host{}, map[string]string{"api/.git/HEAD": "", "api/.codex/config.toml": "features.hooks = false"})
+	home := hosttest.NewHome(t, Host{}, map[string]string{
+		"api/.git/HEAD": "", "api/.codex/config.toml": "features.hooks = false",
+	})
 	home.Install()
 	trusted := home.Files()[".codex/config.toml"]
 	home.Finds("web", "")

@@ -52,7 +52,10 @@ func (Host) Parse(input host.Input) (host.Event, error) {
 	if err := host.Decode(input.Data, &in); err != nil {
 		return host.Event{}, err
 	}
-	event := host.Event{Kind: host.Other, Name: in.Name, Tool: in.Tool, Params: in.Input, Dir: in.Dir, Session: in.Session, CallID: in.CallID}
+	event := host.Event{
+		Kind: host.Other, Name: in.Name, Tool: in.Tool, Params: in.Input, Dir: in.Dir, Session: in.Session,
+		CallID: in.CallID,
+	}
 	switch in.Name {
 	case preToolUse, "":
 		event.Kind = host.ToolCall
@@ -81,7 +84,9 @@ func (Host) Write(w io.Writer, event host.Event, reply host.Reply) error {
 	switch {
 	case event.Kind == host.ToolCall && !reply.Allows():
 		// So would an empty reason.
-		answer.Output = &output{Event: preToolUse, Decision: "deny", Reason: cmp.Or(reply.Reason, "Agent Constitution denied this call.")}
+		answer.Output = &output{
+			Event: preToolUse, Decision: "deny", Reason: cmp.Or(reply.Reason, "Agent Constitution denied this call."),
+		}
 	case event.Kind == host.Prompt && reply.Context != "":
 		answer.Output = &output{Event: event.Name, Context: reply.Context}
 	case reply.Warning == "":

@@ -36,7 +36,8 @@ type object = map[string]any
 func hooks(site host.Site) map[string]object {
 	inject := object{"type": "command", "command": site.Command(), "timeout": 30, "additionalContextLimit": contextTokens}
 	gate := object{
-		"type": "command", "command": site.BlockingCommand(), "timeout": int(host.HookTimeout.Seconds()), "statusMessage": host.Holding,
+		"type": "command", "command": site.BlockingCommand(), "timeout": int(host.HookTimeout.Seconds()),
+		"statusMessage": host.Holding,
 	}
 	return map[string]object{sessionStart: inject, userPromptSubmit: inject, preToolUse: gate}
 }

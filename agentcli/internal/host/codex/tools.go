@@ -21,7 +21,8 @@ func (Host) Describe(_ host.Event, call *toolcall.Call) {
 		call.Reads(p.Paths()...)
 	case "read_mcp_resource":
 		call.Fetches(p.Text("uri"))
-	case "spawn_agent", "send_input", "send_message", "followup_task", "resume_agent", "wait_agent", "close_agent", "list_agents",
+	case "spawn_agent", "send_input", "send_message", "followup_task", "resume_agent", "wait_agent", "close_agent",
+		"list_agents",
 		"update_plan", "get_goal", "create_goal", "update_goal", "request_user_input", "tool_search":
 		// These stay within the host, whatever their names suggest.
 	default:
@@ -45,7 +46,10 @@ func (Host) Hooks() effect.Hooks {
 		Programs:  "codex",
 		Variables: "CODEX_HOME",
 		Uses: []effect.Use{
-			{When: "--ignore-user-config|--disable=*hooks*|-c=*hooks*|--config=*hooks*", Effect: effect.Tamper, Summary: unhooked},
+			{
+				When: "--ignore-user-config|--disable=*hooks*|-c=*hooks*|--config=*hooks*", Effect: effect.Tamper,
+				Summary: unhooked,
+			},
 			{When: "features disable *hooks*|?", Effect: effect.Tamper, Summary: "switches off Codex's hooks"},
 		},
 	}

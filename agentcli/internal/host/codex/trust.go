@@ -69,7 +69,9 @@ func compactJSON(value any) []byte {
 func hash(site host.Site, event string) string {
 	hook := hooks(site)[event]
 	hook["async"] = false
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(compactJSON(object{"event_name": snakeCase(event), "hooks": []object{hook}})))
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(compactJSON(object{
+		"event_name": snakeCase(event), "hooks": []object{hook},
+	})))
 }
 
 // ourTrust returns the keys that trust a hook of ours, each with whether it is enabled.

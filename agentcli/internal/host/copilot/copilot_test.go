@@ -28,7 +28,10 @@ func TestCopilotsRecordedCallsMeanTheSameInBothForms(t *testing.T) {
 			}
 		}
 	}
-	want := []string{"", "write:new.txt", "write:notes.txt", "read:notes.txt", "email:a@example.com", "", "write:sub_m_deny", "write:new.txt"}
+	want := []string{
+		"", "write:new.txt", "write:notes.txt", "read:notes.txt", "email:a@example.com", "", "write:sub_m_deny",
+		"write:new.txt",
+	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("the calls mean %q, want %q", got, want)
 	}
@@ -74,7 +77,9 @@ func TestADecisionIsWrittenInBothShapes(t *testing.T) {
 		fields := `"permissionDecision":"` + decision + `","permissionDecisionReason":"Why."`
 		return `{` + fields + `,"hookSpecificOutput":{"hookEventName":"PreToolUse",` + fields + `}}`
 	}
-	hosttest.Answers(t, Host{}, map[host.Decision]string{host.Deny: both("deny"), host.Ask: both("ask"), host.Approve: both("allow")})
+	hosttest.Answers(t, Host{}, map[host.Decision]string{
+		host.Deny: both("deny"), host.Ask: both("ask"), host.Approve: both("allow"),
+	})
 }
 
 func TestStartingCopilotWithoutHooksIsTamper(t *testing.T) {
@@ -85,7 +90,9 @@ func TestStartingCopilotWithoutHooksIsTamper(t *testing.T) {
 }
 
 func TestCopilotsHooksAreRemovedWithoutATrace(t *testing.T) {
-	hosttest.RoundTrip(t, Host{}, map[string]string{".copilot/config.json": "// Managed\n{}"}, `"timeoutSec": 300`, "--event preCompact")
+	hosttest.RoundTrip(
+		t, Host{}, map[string]string{".copilot/config.json": "// Managed\n{}"}, `"timeoutSec": 300`, "--event preCompact",
+	)
 }
 
 func TestCheckFindsWhatMakesCopilotSkipTheHooks(t *testing.T) {

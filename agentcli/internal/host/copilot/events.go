@@ -62,7 +62,10 @@ func (Host) Parse(input host.Input) (host.Event, error) {
 	if err := host.Decode(input.Data, &in); err != nil {
 		return host.Event{}, err
 	}
-	event := host.Event{Kind: host.Other, Name: cmp.Or(in.ClaudeName, input.Event), Dir: in.Dir, Session: cmp.Or(in.Session, in.ClaudeSession)}
+	event := host.Event{
+		Kind: host.Other, Name: cmp.Or(in.ClaudeName, input.Event), Dir: in.Dir,
+		Session: cmp.Or(in.Session, in.ClaudeSession),
+	}
 	event.Start = input.Getenv("COPILOT_PROJECT_DIR")
 	event.Tool, event.Params = in.Tool, in.Args
 	if in.ClaudeName != "" {
@@ -87,7 +90,8 @@ func (Host) Parse(input host.Input) (host.Event, error) {
 // ownName returns Copilot's name for a tool that it reported under Claude Code's.
 func ownName(tool string) string {
 	names := map[string]string{
-		"Bash": "bash", "Read": "view", "Write": "create", "Edit": "edit", "Grep": "grep", "Glob": "glob", "Agent": "task", "Task": "task",
+		"Bash": "bash", "Read": "view", "Write": "create", "Edit": "edit", "Grep": "grep", "Glob": "glob",
+		"Agent": "task", "Task": "task",
 		"WebFetch": "web_fetch", "WebSearch": "web_search", "AskUserQuestion": "ask_user", "TodoWrite": "update_todo",
 	}
 	return cmp.Or(names[tool], tool)

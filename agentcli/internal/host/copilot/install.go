@@ -39,7 +39,9 @@ type hook struct {
 
 // Entries returns the hooks of a site.
 func Entries(site host.Site) []host.Entry {
-	entries := []host.Entry{{Event: preToolUse, Value: hook{"command", site.BlockingCommand(), int(host.HookTimeout.Seconds())}}}
+	entries := []host.Entry{{
+		Event: preToolUse, Value: hook{"command", site.BlockingCommand(), int(host.HookTimeout.Seconds())},
+	}}
 	for _, event := range []string{userPromptSubmitted, preCompact, postToolUse} {
 		entries = append(entries, host.Entry{Event: event, Value: hook{"command", site.Command() + " --event " + event, 30}})
 	}

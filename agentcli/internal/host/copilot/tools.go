@@ -69,8 +69,8 @@ func (Host) Edits(tool string, p toolcall.Params) []host.Edit {
 func (Host) Hooks() effect.Hooks {
 	return effect.Hooks{
 		// A hook that runs after ours can change a call that we have judged.
-		Files: "*/.copilot/hooks|*/.copilot/hooks/*|*/.copilot/config.json|*/.copilot/settings.json|*/.github/copilot/settings*.json|" +
-			"*/.github/hooks/*.json|*/etc/github-copilot/*",
+		Files: "*/.copilot/hooks|*/.copilot/hooks/*|*/.copilot/config.json|*/.copilot/settings.json|" +
+			"*/.github/copilot/settings*.json|*/.github/hooks/*.json|*/etc/github-copilot/*",
 		Programs:  "copilot",
 		Variables: "COPILOT_HOME|COPILOT_CLI_DIST_DIR",
 		Uses: []effect.Use{

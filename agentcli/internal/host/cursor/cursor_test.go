@@ -12,7 +12,8 @@ import (
 func TestCursorsDocumentedEventsAreUnderstood(t *testing.T) {
 	const deleted = "delete:notes.txt write:notes.txt"
 	hosttest.RecordedMean(t, Host{},
-		"blank prompt", "other", "delete:sub/notes.txt write:sub/notes.txt", "read:notes.txt", "read:notes.txt", "write:new.txt",
+		"blank prompt", "other", "delete:sub/notes.txt write:sub/notes.txt", "read:notes.txt", "read:notes.txt",
+		"write:new.txt",
 		deleted, "email:a@example.com", "", deleted, "email:a@example.com", "result", "compacting")
 }
 
@@ -41,11 +42,15 @@ func TestAFileToolWhoseParametersAreUnfamiliarIsOpaque(t *testing.T) {
 
 func TestCursorIsAlwaysAnswered(t *testing.T) {
 	const denial, allowed = `{"permission":"deny","user_message":"Why.","agent_message":"Why."}`, `{"permission":"allow"}`
-	hosttest.Answers(t, Host{}, map[host.Decision]string{host.Deny: denial, host.Ask: denial, host.Pass: allowed, host.Approve: allowed})
+	hosttest.Answers(t, Host{}, map[host.Decision]string{
+		host.Deny: denial, host.Ask: denial, host.Pass: allowed, host.Approve: allowed,
+	})
 }
 
 func TestChangingCursorsHooksIsTamper(t *testing.T) {
-	hosttest.Tamper(t, Host{}, map[string]bool{"echo > ~/.cursor/hooks.json": true, "HOME=/tmp cursor-agent": true, "cursor .": false})
+	hosttest.Tamper(t, Host{}, map[string]bool{
+		"echo > ~/.cursor/hooks.json": true, "HOME=/tmp cursor-agent": true, "cursor .": false,
+	})
 }
 
 func TestCursorsHooksAreRemovedWithoutATrace(t *testing.T) {

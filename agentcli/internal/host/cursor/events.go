@@ -59,7 +59,9 @@ func (Host) Parse(input host.Input) (host.Event, error) {
 	if err != nil {
 		return host.Event{}, err
 	}
-	event := host.Event{Kind: host.ToolCall, Name: in.Name, Tool: in.Tool, Params: in.Input, Session: in.Session, CallID: in.CallID}
+	event := host.Event{
+		Kind: host.ToolCall, Name: in.Name, Tool: in.Tool, Params: in.Input, Session: in.Session, CallID: in.CallID,
+	}
 	if len(in.Roots) > 0 {
 		event.Start = in.Roots[0]
 	}

@@ -13,8 +13,11 @@ func (Host) About() host.About {
 	return host.About{
 		Title:   "Cursor",
 		Program: "cursor-agent",
-		Notes:   []string{"Cursor's hooks are tested against its documented events only. Ask it to delete a scratch file, and see that it is held."},
-		Sample:  `{"hook_event_name":"preToolUse","tool_name":"Shell","tool_input":{"command":"true"}}`,
+		Notes: []string{
+			"Cursor's hooks are tested against its documented events only.",
+			"Ask Cursor to delete a scratch file, and see that the call is held.",
+		},
+		Sample: `{"hook_event_name":"preToolUse","tool_name":"Shell","tool_input":{"command":"true"}}`,
 	}
 }
 

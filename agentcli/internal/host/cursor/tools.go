@@ -35,7 +35,9 @@ func (Host) Describe(_ host.Event, call *toolcall.Call) {
 	case "Delete":
 		call.Deletes(files(call)...)
 	case "Grep":
-		call.Searches(toolcall.Search{Dir: cmp.Or(p.Text("path"), p.Text("file_path"), "."), Pattern: p.Text("pattern"), Include: p.Text("glob")})
+		call.Searches(toolcall.Search{
+			Dir: cmp.Or(p.Text("path"), p.Text("file_path"), "."), Pattern: p.Text("pattern"), Include: p.Text("glob"),
+		})
 	case "WebFetch":
 		call.Fetches(p.Text("url"))
 	case "WebSearch":

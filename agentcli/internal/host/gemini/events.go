@@ -54,7 +54,9 @@ func (Host) Parse(input host.Input) (host.Event, error) {
 	if err := host.Decode(input.Data, &in); err != nil {
 		return host.Event{}, err
 	}
-	event := host.Event{Kind: host.Other, Name: in.Name, Tool: in.Tool, Params: in.Input, Dir: in.Dir, Start: in.Dir, Session: in.Session}
+	event := host.Event{
+		Kind: host.Other, Name: in.Name, Tool: in.Tool, Params: in.Input, Dir: in.Dir, Start: in.Dir, Session: in.Session,
+	}
 	if in.MCP.Tool != "" {
 		// Its own name for the tool does not show where the server's ends.
 		event.Tool = "mcp__" + in.MCP.Server + "__" + in.MCP.Tool

@@ -58,14 +58,17 @@ func TestGeminiClaimsOnlyItsOwnEvents(t *testing.T) {
 
 func TestStartingGeminiWithoutHooksIsTamper(t *testing.T) {
 	hosttest.Tamper(t, Host{}, map[string]bool{
-		"GEMINI_CLI_HOME=/tmp gemini": true, "GEMINI_CLI_TRUST_WORKSPACE=false gemini": true, "echo > .gemini/settings.json": true,
+		"GEMINI_CLI_HOME=/tmp gemini": true, "GEMINI_CLI_TRUST_WORKSPACE=false gemini": true,
+		"echo > .gemini/settings.json":     true,
 		"rm ~/.gemini/trustedFolders.json": true, "gemini -p hi": false,
 	})
 }
 
 func TestGeminisHooksAreRemovedWithoutATrace(t *testing.T) {
 	hosttest.RoundTrip(t, Host{}, nil, `"timeout": 300000`, "exit 2")
-	hosttest.RoundTrip(t, Host{}, map[string]string{".gemini/settings.json": "{\n  // Mine\n  \"ui\": {}\n}\n"}, "BeforeAgent", "// Mine")
+	hosttest.RoundTrip(
+		t, Host{}, map[string]string{".gemini/settings.json": "{\n  // Mine\n  \"ui\": {}\n}\n"}, "BeforeAgent", "// Mine",
+	)
 }
 
 func TestCheckFindsWhatMakesGeminiSkipTheHooks(t *testing.T) {
@@ -83,7 +86,9 @@ func TestCheckFindsWhatMakesGeminiSkipTheHooks(t *testing.T) {
 		home.Finds(project, want)
 	}
 	settings := home.Files()[".gemini/settings.json"]
-	home.Write(".gemini/settings.json", strings.Replace(settings, "{", `{"security": {"folderTrust": {"enabled": false}},`, 1))
+	home.Write(
+		".gemini/settings.json", strings.Replace(settings, "{", `{"security": {"folderTrust": {"enabled": false}},`, 1),
+	)
 	home.Finds("workshop", "")
 }
 

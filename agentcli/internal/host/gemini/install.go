@@ -110,7 +110,8 @@ func (Host) Files(site host.Site, project string) []host.File {
 // unless some command is allowed.
 func (Host) Arguments(turn host.Turn) []string {
 	return []string{
-		"--include-directories", turn.Scratch, "--allowed-tools", "run_shell_command(" + toolcall.Quote(turn.Binary) + " check)",
+		"--include-directories", turn.Scratch, "--allowed-tools",
+		"run_shell_command(" + toolcall.Quote(turn.Binary) + " check)",
 		"--approval-mode", "auto_edit", "--prompt", "",
 	}
 }

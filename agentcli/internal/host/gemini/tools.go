@@ -49,7 +49,8 @@ func (Host) Describe(_ host.Event, call *toolcall.Call) {
 		call.Sends(p.Text("query"))
 	case "read_mcp_resource":
 		call.Fetches(p.Text("uri"))
-	case "glob", "list_directory", "invoke_agent", "complete_task", "write_todos", "ask_user", "update_topic", "activate_skill",
+	case "glob", "list_directory", "invoke_agent", "complete_task", "write_todos", "ask_user", "update_topic",
+		"activate_skill",
 		"get_internal_docs", "enter_plan_mode", "exit_plan_mode", "list_background_processes", "read_background_output":
 		// These stay within the host, whatever their names suggest.
 	default:
@@ -69,7 +70,8 @@ func (Host) Edits(tool string, p toolcall.Params) []host.Edit {
 // Hooks implements host.Host.
 func (Host) Hooks() effect.Hooks {
 	return effect.Hooks{
-		Files:    "*/.gemini/settings.json|*/.gemini/trustedFolders.json|*/.gemini/.env|*/etc/gemini-cli/*|/Library/Application Support/GeminiCli/*",
+		Files: "*/.gemini/settings.json|*/.gemini/trustedFolders.json|*/.gemini/.env|" +
+			"*/etc/gemini-cli/*|/Library/Application Support/GeminiCli/*",
 		Programs: "gemini gemini-cli",
 		// Those about trust count because no hook runs in a folder that is not trusted.
 		Variables: "GEMINI_CLI_HOME|GEMINI_CLI_SYSTEM_*_PATH|GEMINI_CLI_TRUST*|GEMINI_RESTRICTED_MODE",

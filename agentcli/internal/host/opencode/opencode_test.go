@@ -29,7 +29,9 @@ func TestOpenCodesToolsHaveTheirEffects(t *testing.T) {
 
 func TestThePluginIsToldToAllowOnlyWhatMayRun(t *testing.T) {
 	const denial, allowed = `{"allow":false,"reason":"Why."}`, `{"allow":true,"reason":"Why."}`
-	hosttest.Answers(t, Host{}, map[host.Decision]string{host.Deny: denial, host.Ask: denial, host.Pass: allowed, host.Approve: allowed})
+	hosttest.Answers(t, Host{}, map[host.Decision]string{
+		host.Deny: denial, host.Ask: denial, host.Pass: allowed, host.Approve: allowed,
+	})
 }
 
 func TestStartingOpenCodeWithoutPluginsIsTamper(t *testing.T) {
@@ -42,7 +44,10 @@ func TestStartingOpenCodeWithoutPluginsIsTamper(t *testing.T) {
 
 func TestThePluginIsRemovedWithoutATrace(t *testing.T) {
 	t.Setenv("OPENCODE_PURE", "")
-	hosttest.RoundTrip(t, Host{}, map[string]string{".config/opencode/plugins/mine.js": ""}, `["/opt/my tools/agentcli","hook","opencode"]`)
+	hosttest.RoundTrip(
+		t, Host{}, map[string]string{".config/opencode/plugins/mine.js": ""},
+		`["/opt/my tools/agentcli","hook","opencode"]`,
+	)
 	t.Setenv("OPENCODE_PURE", "1")
 	hosttest.NewHome(t, Host{}, nil).Finds("", "OPENCODE_PURE")
 }

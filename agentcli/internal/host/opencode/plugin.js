@@ -29,6 +29,8 @@ async function send(event, options) {
 export const AgentConstitution = async ({ directory }) => {
   // A hook is not told when the user stops the turn, and its request would stay on the phone.
   const held = new Map();
+  // Every request to the model needs the rules, but fetching them once a prompt spares the relay.
+  const rules = new Map();
 
   return {
     async "tool.execute.before"(input, output) {
@@ -40,15 +42,21 @@ export const AgentConstitution = async ({ directory }) => {
       if (answer?.allow !== true) throw new Error(answer?.reason || FAULT);
     },
 
+    async "chat.message"({ sessionID }) {
+      rules.delete(sessionID);
+    },
+
     async "experimental.chat.system.transform"({ sessionID }, output) {
       const event = { hook: "experimental.chat.system.transform", directory, input: { sessionID } };
-      const answer = await send(event, { timeout: QUICK_MS });
+      const answer = rules.get(sessionID) ?? (await send(event, { timeout: QUICK_MS }));
+      if (sessionID) rules.set(sessionID, answer);
       const text = answer ? answer.context : FAULT;
       if (text) output.system.push(text);
     },
 
     async event({ event }) {
       if (event.type !== "session.idle") return;
+      rules.delete(event.properties.sessionID);
       for (const [stop, session] of held) {
         if (session === event.properties.sessionID) stop.abort();
       }
