@@ -104,7 +104,7 @@ func TestCheckFindsWhatMakesCodexSkipTheHooks(t *testing.T) {
 	home.Finds("", "")
 }
 
-func FuzzCodexEvent(f *testing.F) { hosttest.Fuzz(f, Host{}, `"permissionDecision":"deny"`) }
+func FuzzCodexEvent(f *testing.F) { hosttest.Fuzz(f, Host{}, `:"deny",`) }
 
 func FuzzCodexConfig(f *testing.F) {
 	f.Add("model = 'x'\n[hooks.state.'/c/hooks.json:pre_tool_use:0:0']\ntrusted_hash = 'old'\n")

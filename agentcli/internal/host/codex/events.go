@@ -35,10 +35,13 @@ const (
 	contextLimit  = contextTokens * 4 / 3
 )
 
+// denied is the reason of a denial that has none.
+const denied = "Agent Constitution denied this call."
+
 // Traits implements host.Host.
 func (Host) Traits() host.Traits { return host.Traits{ContextLimit: contextLimit, KeepsContext: true} }
 
-// Parse implements host.Host. No event CanAsk: Codex takes "ask" for a failure, and runs the tool.
+// Parse implements host.Host. No PreToolUse CanAsk: Codex takes "ask" for a failure, and runs the tool.
 func (Host) Parse(input host.Input) (host.Event, error) {
 	var in struct {
 		Name     string          `json:"hook_event_name"`
@@ -59,6 +62,8 @@ func (Host) Parse(input host.Input) (host.Event, error) {
 	switch in.Name {
 	case preToolUse, "":
 		event.Kind = host.ToolCall
+	case permissionRequest:
+		event.Kind, event.CanAsk = host.ToolCall, true
 	case sessionStart, userPromptSubmit:
 		// A subagent's events carry its parent's session, but its context is its own.
 		event.Kind, event.Blank, event.Session = host.Prompt, in.Name == sessionStart, cmp.Or(in.Subagent, in.Session)
@@ -68,8 +73,11 @@ func (Host) Parse(input host.Input) (host.Event, error) {
 	return host.Checked(event)
 }
 
-// Write prints nothing to allow a call, since Codex has no answer that skips its own prompt.
+// Write prints nothing to allow a call, since PreToolUse has no answer that skips Codex's own prompt.
 func (Host) Write(w io.Writer, event host.Event, reply host.Reply) error {
+	if event.Name == permissionRequest {
+		return writePermission(w, reply)
+	}
 	// One field that Codex does not know would void a denial.
 	type output struct {
 		Event    string `json:"hookEventName"`
@@ -85,7 +93,7 @@ func (Host) Write(w io.Writer, event host.Event, reply host.Reply) error {
 	case event.Kind == host.ToolCall && !reply.Allows():
 		// So would an empty reason.
 		answer.Output = &output{
-			Event: preToolUse, Decision: "deny", Reason: cmp.Or(reply.Reason, "Agent Constitution denied this call."),
+			Event: preToolUse, Decision: "deny", Reason: cmp.Or(reply.Reason, denied),
 		}
 	case event.Kind == host.Prompt && reply.Context != "":
 		answer.Output = &output{Event: event.Name, Context: reply.Context}

@@ -9,7 +9,10 @@ import (
 )
 
 // Describe implements host.Host.
-func (Host) Describe(_ host.Event, call *toolcall.Call) {
+func (Host) Describe(event host.Event, call *toolcall.Call) {
+	if event.Name == permissionRequest {
+		call.LeavesSandbox()
+	}
 	p := call.Params
 	switch call.Tool {
 	case "Bash":

@@ -15,10 +15,11 @@ import (
 // About implements host.Installer.
 func (Host) About() host.About {
 	return host.About{
-		Title:   "Copilot CLI",
-		Program: "copilot",
-		Notes:   []string{"Restart Copilot CLI for this to take effect."},
-		Sample:  `{"toolName":"bash","toolArgs":{"command":"true"}}`,
+		Title:    "Copilot CLI",
+		Program:  "copilot",
+		Approves: true,
+		Notes:    []string{"Restart Copilot CLI for this to take effect."},
+		Sample:   `{"toolName":"bash","toolArgs":{"command":"true"}}`,
 	}
 }
 
