@@ -1,7 +1,7 @@
 // A rule's mark in a list, with what it holds and leaves alone.
 import "./rules.css";
 import { excerpt } from "../ui/hidden.ts";
-import { Badge, type Tone } from "../ui/index.ts";
+import { AgentText, Badge, type Tone } from "../ui/index.ts";
 import { exceptionsOf, heldBy, joined } from "./readback.ts";
 import { isMatched, type Rule, type Structure } from "./rule.ts";
 import { type Standing, standingOf } from "./standing.ts";
@@ -17,15 +17,24 @@ export const MARKS: Record<Standing, { tone: Tone; label: string }> = {
   enforced: { tone: "good", label: "Enforced" },
 };
 
+/** How many exceptions a row names. */
+const LISTED = 6;
+
 /** What a rule holds, with no word on whether any agent does so. `whole` cuts nothing short. */
 export function Holds({ rule, whole }: { rule: Structure; whole?: boolean }) {
   if (!isMatched(rule)) return <Badge tone="warn">Advisory</Badge>;
   const exceptions = exceptionsOf(rule);
-  const shown = (words: string) => excerpt(words, whole ? words.length : 110);
+  const more = whole ? 0 : exceptions.length - LISTED;
+  const listed = more > 1 ? [...exceptions.slice(0, LISTED), `${more} more`] : exceptions;
+  const held = `${rule.action ? "Denies" : "Asks before"} ${heldBy(rule)}`;
   return (
     <>
-      <span class="rule-line">{shown(`${rule.action ? "Denies" : "Asks before"} ${heldBy(rule)}`)}</span>
-      {exceptions.length > 0 && <span class="rule-line">{shown(`Except ${joined(exceptions, "and")}`)}</span>}
+      <span class="rule-line">{excerpt(held, whole ? held.length : 110)}</span>
+      {listed.length > 0 && (
+        <span class="rule-line">
+          Except <AgentText text={joined(listed, "and")} />
+        </span>
+      )}
     </>
   );
 }

@@ -32,7 +32,7 @@ const pause = (agent: Agent, paused: boolean) => write((tx) => setPaused(tx, age
 /** What can still run after a pause. An agent that knows never-rules fetches the policy before a call with an effect. */
 const pauseDelay = (agent: Agent) =>
   can(agent, "never")
-    ? "A call with an effect, such as deleting or deploying, is stopped at once. Reading, writing and other commands may go on for about a minute."
+    ? "What a rule restricts is stopped at once, and so is an idle agent’s next call with an effect, such as deleting. Anything else may go on for about a minute."
     : "What a rule restricts is stopped at once. Anything else, even deleting or deploying, may go on for about a minute, or for one more call if it was idle.";
 
 const OFFLINE = "An agent that cannot reach the relay goes on as before.";

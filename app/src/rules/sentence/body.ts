@@ -129,7 +129,8 @@ export interface Excuse {
   unused: Word[];
 }
 
-const lead = "(it|they|that|be|for|when|if|go|single|$file|$in|branch|people|$anyone|address|push|delete)*";
+const lead =
+  "(it|they|that|be|for|when|if|go|single|$file|$in|branch|people|$anyone|address|push|delete){0,6}";
 const item = (source: string) => pattern(`${lead} (${source})`);
 
 const EXCUSES = [

@@ -174,7 +174,7 @@ export interface Clause {
 }
 
 const OBJECT = pattern("[_+] anything [_*?] [except _+]");
-const PASSIVE = pattern("(?!i|we|it|that|they)[_+?] (be|get) [_] [_*]");
+const PASSIVE = pattern("(?!i|we|it|they|_* that)[_+?] (be|get) [_] [_*]");
 const BARE = pattern("_ anything except _+");
 
 function clauseOf(words: Word[]): Clause {

@@ -20,8 +20,31 @@ export interface Pattern {
   start(words: Word[]): Match | undefined;
 }
 
+// A word is matched as two characters: one for its stem, and one with a bit for each kind that it can name.
+const KINDS: Kind[] = ["paths", "branches", "hosts", "recipients", "commands", "amounts"];
+const FIRST_MASK = 0x100;
+const FIRST_STEM = 0x200;
+const letters = new Map<string, string>();
+
+function letterOf(known: string): string {
+  if (!letters.has(known)) letters.set(known, String.fromCharCode(FIRST_STEM + letters.size));
+  return letters.get(known)!;
+}
+
+const maskOf = ({ names }: Word) =>
+  KINDS.reduce((mask, kind, bit) => (names[kind] ? mask | (1 << bit) : mask), 0);
+
 const encode = (words: Word[]) =>
-  words.map((word) => `${word.stem}:${Object.keys(word.names).join()} `).join("");
+  words
+    .map((word) => (letters.get(word.stem) ?? "-") + String.fromCharCode(FIRST_MASK + maskOf(word)))
+    .join("");
+
+function masksWith(kind: Kind): string {
+  const all = Array.from({ length: 1 << KINDS.length }, (_, mask) => mask);
+  return String.fromCharCode(
+    ...all.filter((mask) => mask & (1 << KINDS.indexOf(kind))).map((mask) => FIRST_MASK + mask),
+  );
+}
 
 /** Returns a function that compiles patterns which may use the given phrases. */
 export function grammar(phrases: Record<string, string>): (source: string) => Pattern {
@@ -49,14 +72,19 @@ function compile(source: string, end: string) {
   const body = source.replaceAll(/[a-z]+|[A-Z]+|\((?!\?)|[_[\]\s]/g, (token) => {
     if (token === "(") return "(?:";
     if (token === "]") return ")";
-    if (token === "_") return String.raw`(?:\S+ )`;
-    if (/[a-z]/.test(token)) return String.raw`(?:${stem(token)}:\S* )`;
+    if (token === "_") return "(?:..)";
+    if (/[a-z]/.test(token)) return `(?:${letterOf(stem(token))}.)`;
     if (/\s/.test(token)) return "";
     const kind = token === "[" ? "part" : (token.toLowerCase() as Kind);
     groups.push(kind);
-    return kind === "part" ? "(" : String.raw`([a-z]*:[a-z,]*${kind}\S* )`;
+    return kind === "part" ? "(" : `(.[${masksWith(kind)}])`;
   });
-  return { groups, expression: new RegExp(`^(?:${body})${end}`, "d") };
+  // A choice between single words compiles much faster as a class.
+  const tight = body.replaceAll(
+    /(?<=\(\?:|\|)(?:\(\?:[^.]\.\)\|)+\(\?:[^.]\.\)(?=[|)])/g,
+    (run) => `[${run.replaceAll(/[(?:.)|]/g, "")}].`,
+  );
+  return { groups, expression: new RegExp(`^(?:${tight})${end}`, "d") };
 }
 
 function matcher(source: string, end: string) {
@@ -69,7 +97,7 @@ function matcher(source: string, end: string) {
 
 function matchOf(found: RegExpExecArray | null, words: Word[], groups: Group[]): Match | undefined {
   if (!found) return;
-  const wordAt = (offset: number) => found.input.slice(0, offset).split(" ").length - 1;
+  const wordAt = (offset: number) => offset / 2;
   const match: Match = { length: wordAt(found[0].length), parts: [], names: [] };
   groups.forEach((kind, i) => {
     const [from, to] = found.indices![i + 1] ?? [0, 0];
