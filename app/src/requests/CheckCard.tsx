@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
+import { Awaiting } from "../devices/Awaiting.tsx";
 import type { ApprovalPlan, CardProps } from "../features/feature.ts";
-import { features } from "../features/list.ts";
+import { featuresFor } from "../features/list.ts";
 import { hostName } from "../integrity/hosts.ts";
 import { Actions, AgentText, Banner, Button, Field, Form, IconButton, Sheet, Slot } from "../ui/index.ts";
 import { type Check, decide, MAX_NOTE, type RuleRef } from "./check.ts";
@@ -49,8 +50,9 @@ export function CheckCard({ agent, request }: CardProps<Check>) {
         ))}
       </dl>
       {!ownWords && <Claims check={check} />}
+      <Awaiting tally={request.status?.tally ?? check.tally} />
       {!request.plain &&
-        features.map(
+        featuresFor(agent).map(
           ({ approvalExtra }) =>
             approvalExtra && <Slot load={approvalExtra} props={{ agent, request, setPlan }} />,
         )}

@@ -1,4 +1,5 @@
 // Requests for approval: reading one, and deciding on it.
+import { parseTally, type Tally } from "../devices/tally.ts";
 import type { Incoming, Notice } from "../features/incoming.ts";
 import { enqueue } from "../inbox/outbox.ts";
 import { type Fields, fields, list, number, text } from "../protocol/json.ts";
@@ -45,6 +46,8 @@ export interface Check {
   stakes?: string[];
   /** Added together to their rules, they would let this call through for good. */
   exceptions?: { ruleId: string; except: Fields }[];
+  /** Who must answer, if several devices are asked. */
+  tally?: Tally;
 }
 
 /** For how long after it was sent a request can be answered. */
@@ -67,6 +70,7 @@ export function parseOrigin(value: unknown): Origin {
 }
 
 export function parseCheck(message: Fields): Check {
+  const tally = parseTally(message.tally);
   const objects = (value: unknown) => list(value).map(fields);
   return {
     requestId: text(message.requestId),
@@ -90,6 +94,7 @@ export function parseCheck(message: Fields): Check {
       ruleId: text(e.ruleId),
       except: fields(e.except),
     })),
+    ...(tally && { tally }),
   };
 }
 

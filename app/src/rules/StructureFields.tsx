@@ -42,6 +42,16 @@ export function StructureFields({ form, setForm }: Props) {
         onChange={(action) => setForm({ ...form, action })}
       />
       <Matching form={form} setForm={setForm} />
+      {form.action === "ask" && (
+        <Group>
+          <Toggle
+            label="Two people must approve"
+            detail="Hidden commands then take two as well. With one person, such calls are denied"
+            checked={form.twoPeople}
+            onChange={(twoPeople) => setForm({ ...form, twoPeople })}
+          />
+        </Group>
+      )}
       {untyped && <UntypedLists form={form} setForm={setForm} />}
       {typed && (
         <Group title="Only for" footer="One to a line. With nothing here, the rule is about all of them.">

@@ -62,9 +62,13 @@ export function toWire(rule: Rule) {
 }
 
 /** The abilities without which an agent would let through something that the rule holds. */
-export function needs({ action, effects }: Structure): string[] {
+export function needs({ action, people, effects }: Structure): string[] {
   const added = effects.filter((effect) => !FIRST_EFFECTS.has(effect) && isKnownEffect(effect));
-  return [...(action ? [action] : []), ...added.map((effect) => `effect:${effect}`)];
+  return [
+    ...(action ? [action] : []),
+    ...(people ? ["people"] : []),
+    ...added.map((effect) => `effect:${effect}`),
+  ];
 }
 
 /** The abilities without which an agent holds more than the rule says. */

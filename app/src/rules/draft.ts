@@ -22,6 +22,7 @@ export type TypedLists = Record<List, string> & { outsideProject: boolean };
 /** A structure as the form holds it. */
 export interface Form extends Record<Side, TypedLists> {
   action: "ask" | "never";
+  twoPeople: boolean;
   effects: string[];
   triggers: string;
   free: string[];
@@ -47,8 +48,9 @@ function typedLists(conditions: Conditions = {}): TypedLists {
   return { ...Object.fromEntries(lists), outsideProject: conditions.outsideProject ?? false };
 }
 
-export const toForm = ({ action, effects, triggers, scope, only, except }: Structure): Form => ({
+export const toForm = ({ action, people, effects, triggers, scope, only, except }: Structure): Form => ({
   action: action ?? "ask",
+  twoPeople: people === 2,
   effects,
   triggers: joinList(triggers, ", "),
   free: scope.free,
@@ -75,6 +77,7 @@ export function toStructure(form: Form): Structure {
   const scope = effects.length > 0 ? untyped : {};
   const structure = parseStructure({
     action,
+    people: form.twoPeople && effects.length + triggers.length > 0 ? 2 : 1,
     effects,
     triggers,
     scope,
@@ -105,8 +108,8 @@ export function listFault(form: Form, side: Side, kind: List): string | undefine
 }
 
 /** An exception is in plain view in the list of rules, so changing one takes no new confirmation. */
-const confirmation = (title: string, { action, effects, triggers, only, scope }: Structure) =>
-  JSON.stringify([title.replaceAll(/\s+/g, " ").trim(), action, effects, triggers, only, scope]);
+const confirmation = (title: string, { action, people, effects, triggers, only, scope }: Structure) =>
+  JSON.stringify([title.replaceAll(/\s+/g, " ").trim(), action, people, effects, triggers, only, scope]);
 
 export const confirm = (draft: Draft): Draft => ({
   ...draft,
@@ -115,7 +118,8 @@ export const confirm = (draft: Draft): Draft => ({
 
 /** Takes a structure that the owner has read back. Their typed exceptions stay, and the description follows. */
 export function adopt(draft: Draft, structure: Structure): Draft {
-  const [form, old] = [toForm(structure), formOf(draft)];
+  const old = formOf(draft);
+  const form = { ...toForm(structure), twoPeople: old.twoPeople };
   const kept = LISTS.map((kind) => [
     kind,
     joinList([...new Set([form, old].flatMap(({ except }) => splitList(except[kind])))], "\n"),

@@ -31,6 +31,12 @@ async function queueRules(tx: Tx, agent: Agent, directives: Rule[]) {
   await queueVersion(tx, agent.id, { directives });
 }
 
+/** An agent that does not understand a rule for two people would let one approve. */
+function refuseForTwo(agent: Agent, can: string[], rules: Rule[]) {
+  if (rules.some(({ people }) => people) && !can.includes("people"))
+    throw new Error(`${agent.name} has not said that it can ask two people. Update its agentcli first.`);
+}
+
 function log(tx: Tx, agent: Agent, outcome: string, rule: Rule) {
   const { title, description } = rule;
   const detail = `${description}\n${isMatched(rule) ? readBack(rule) : "Advisory"}`;
@@ -49,6 +55,7 @@ export function missingFrom(rules: Rule[], wanted: Rule[]): Rule[] {
 export async function addRules(tx: Tx, agent: Agent, wanted: Rule[], replaced: Rule[] = []) {
   const rules = (await listRules(tx, agent.id)).filter((rule) => !replaced.some(({ id }) => id === rule.id));
   const added = missingFrom(rules, wanted).map(migrate);
+  if (agent.can) refuseForTwo(agent, agent.can, added);
   await queueRules(tx, agent, [...rules, ...added]);
   await tellWaiting(tx, agent.id);
   for (const rule of added) await log(tx, agent, "added", rule);
@@ -85,6 +92,7 @@ export async function saveRule(tx: Tx, agent: Agent, before: Rule | undefined, a
   if (rules.some((other) => other.id !== before?.id && sameTitle(other, after))) {
     throw new Error("This agent already has a rule with that wording.");
   }
+  if (!before?.people) refuseForTwo(agent, agent.can ?? [], [after]);
   if (!before) await addRules(tx, agent, [after]);
   else if (!same(before, after)) {
     await queueEdits(tx, agent, [[before, after]]);

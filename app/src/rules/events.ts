@@ -12,6 +12,7 @@ const MAX_TEXT = 2000;
 
 const KINDS = new Map([
   ["forbidden", ["blocked", "Denied at once by a never-rule."]],
+  ["too-few", ["blocked", "Denied at once: it takes two people, and only one could answer."]],
   ["desk", ["handed", "Handed to the prompt at your desk. What was answered there is not known."]],
   ["repeat", ["refused", "Refused with no card, because you had just denied it."]],
   ["flood", ["refused", "Refused with no card, because too many were waiting."]],

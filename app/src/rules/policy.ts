@@ -1,4 +1,5 @@
 // Each agent's policy: what the owner has decided, and whether the agent holds it yet.
+import { devicesForPolicy } from "../devices/list.ts";
 import { enqueue, unsent } from "../inbox/outbox.ts";
 import type { Fields } from "../protocol/json.ts";
 import type { Check } from "../requests/check.ts";
@@ -74,7 +75,16 @@ async function send(tx: Tx, agentId: string, policy: Policy) {
   const switches = { paused, allowOpaque, deskUntil, away, sectionOnly };
   const grants = liveGrants(policy).map(({ id, cover, from, seconds }) => ({ id, cover, from, seconds }));
   const rules = directives.map(toWire);
-  const message = { type: TYPE, version, ...switches, rules, grants, requires: requiredBy(directives) };
+  const devices = await devicesForPolicy(tx, agentId, policy.madeAt);
+  const message = {
+    type: TYPE,
+    version,
+    ...switches,
+    rules,
+    grants,
+    devices,
+    requires: requiredBy(directives),
+  };
   await enqueue(tx, agentId, {
     thread: "policy",
     id: `policy.${version}`,

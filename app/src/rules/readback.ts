@@ -63,7 +63,11 @@ export function exceptionsOf(rule: Structure): string[] {
 }
 
 export function readBack(rule: Structure): string {
-  const start = rule.action ? "Always denied:" : "You are asked before";
+  const start = rule.action
+    ? "Always denied:"
+    : rule.people
+      ? "Two people must approve"
+      : "You are asked before";
   const exceptions = exceptionsOf(rule);
   return `${start} ${heldBy(rule)}.${exceptions.length > 0 ? ` Except: ${joined(exceptions, "and")}.` : ""}`;
 }

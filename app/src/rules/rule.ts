@@ -23,6 +23,8 @@ export interface Scope {
 export interface Structure {
   /** Absent means ask. */
   action?: "never";
+  /** Two different people must approve. Absent means that one is enough. */
+  people?: 2;
   effects: string[];
   triggers: string[];
   scope: Scope;
@@ -78,6 +80,7 @@ export function parseStructure(value: unknown): Structure {
       only: typed ? [] : entries(scope.only, "targets"),
     },
     ...(raw.action === "never" && { action: "never" }),
+    ...(raw.people === 2 && raw.action !== "never" && { people: 2 }),
     ...(only && { only }),
     ...(except && { except }),
   };
@@ -137,6 +140,7 @@ export const loosens = (before: Structure, after: Structure) =>
   !(
     covers(after, before) &&
     (!before.action || after.action === before.action) &&
+    (!before.people || Boolean(after.people ?? after.action)) &&
     within(after.scope.free, before.scope.free) &&
     within(after.scope.except, before.scope.except) &&
     includes(before.except, after.except)
