@@ -26,7 +26,7 @@ import { addRules, missingFrom } from "./edit.ts";
 import { acceptOffer, dropOffer, getOffer } from "./offer.ts";
 import { listRules } from "./policy.ts";
 import type { Rule } from "./rule.ts";
-import { exportDirectives, starter } from "./saved.ts";
+import { listOthers, starter } from "./saved.ts";
 import { Holds } from "./Strength.tsx";
 
 type Groups = [label: string, rules: Rule[]][];
@@ -228,6 +228,6 @@ export function TemplatesScreen({ params: { agent = "" } }: RouteProps) {
 
 export function CopyScreen({ params: { agent = "" } }: RouteProps) {
   const source = async (tx: ReadTx): Promise<Groups> =>
-    (await exportDirectives(tx, agent)).map(({ name, directives }) => [`From ${name}`, directives]);
+    (await listOthers(tx, agent)).map(({ name, directives }) => [`From ${name}`, directives]);
   return <AddScreen title="Copy rules" agentId={agent} source={source} />;
 }

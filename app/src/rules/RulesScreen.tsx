@@ -25,7 +25,7 @@ import { revokeGrant } from "./grants.ts";
 import { getOffer } from "./offer.ts";
 import { isApplied, liveGrants, type Policy } from "./policy.ts";
 import { RuleFiles } from "./RuleFiles.tsx";
-import { exportDirectives } from "./saved.ts";
+import { listOthers } from "./saved.ts";
 import { OfferBanner, rulesPath, usePolicy } from "./slots.tsx";
 import { Strength } from "./Strength.tsx";
 import { SwitchOffers } from "./SwitchOffers.tsx";
@@ -153,7 +153,7 @@ function Grants({ agent, policy }: Props) {
 }
 
 function Ways({ agent }: { agent: Agent }) {
-  const others = useLive((tx) => exportDirectives(tx, agent.id), [agent.id]).value ?? [];
+  const others = useLive((tx) => listOthers(tx, agent.id), [agent.id]).value ?? [];
   return (
     <Group>
       <Row icon="edit" title="Write a rule" to={rulesPath(agent, "add/own")} />

@@ -26,7 +26,8 @@ export function Holds({ rule, whole }: { rule: Structure; whole?: boolean }) {
   const exceptions = exceptionsOf(rule);
   const more = whole ? 0 : exceptions.length - LISTED;
   const listed = more > 1 ? [...exceptions.slice(0, LISTED), `${more} more`] : exceptions;
-  const held = `${rule.action ? "Denies" : "Asks before"} ${heldBy(rule)}`;
+  const asks = rule.people ? "Asks two people before" : "Asks before";
+  const held = `${rule.action ? "Denies" : asks} ${heldBy(rule)}`;
   return (
     <>
       <span class="rule-line">{excerpt(held, whole ? held.length : 110)}</span>

@@ -31,18 +31,21 @@ const toggled = (all: string[], id: string, on: boolean) => [
 export function StructureFields({ form, setForm }: Props) {
   const untyped = form.effects.length > 0 && form.untyped.only.length + form.untyped.except.length > 0;
   const typed = !untyped && LISTS.some((kind) => applies(form, kind));
+  const matched = form.effects.length > 0 || form.triggers.trim() !== "";
   const structure = tryStructure(form);
   const switches = structure instanceof Error ? [] : switchesOf(structure);
   return (
     <>
-      <Segmented
-        label="What happens"
-        value={form.action}
-        options={ACTIONS}
-        onChange={(action) => setForm({ ...form, action })}
-      />
+      {matched && (
+        <Segmented
+          label="What happens"
+          value={form.action}
+          options={ACTIONS}
+          onChange={(action) => setForm({ ...form, action })}
+        />
+      )}
       <Matching form={form} setForm={setForm} />
-      {form.action === "ask" && (
+      {matched && form.action === "ask" && (
         <Group>
           <Toggle
             label="Two people must approve"

@@ -10,9 +10,6 @@ import { getPolicy, listRules, publish, putPolicy, queueVersion, tellWaiting } f
 import { readBack } from "./readback.ts";
 import { isMatched, type Rule, sameTitle, weakens } from "./rule.ts";
 
-export { addRules as addDirectives };
-export { setPaused } from "./switches.ts";
-
 export const MAX_RULES = 100;
 /** With the most grants, a policy then still fits in one message, so Pause can always be sent. */
 export const MAX_RULE_BYTES = 100_000;

@@ -61,7 +61,6 @@ export async function getPolicy(tx: ReadTx, agentId: string): Promise<Policy> {
 export const putPolicy = (tx: Tx, agentId: string, policy: Policy) => policies.put(tx, agentId, "", policy);
 
 export const listRules = async (tx: ReadTx, agentId: string) => (await getPolicy(tx, agentId)).directives;
-export { listRules as listDirectives };
 
 export const isPaused = async (tx: ReadTx, agentId: string) => (await getPolicy(tx, agentId)).paused;
 

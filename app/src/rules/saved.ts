@@ -15,7 +15,7 @@ export async function giveFirstRules(tx: Tx, agent: Agent) {
 }
 
 /** Lists the agents that have rules, paired or not, but for one. */
-export async function exportDirectives(tx: ReadTx, exceptAgentId?: string): Promise<Profile[]> {
+export async function listOthers(tx: ReadTx, exceptAgentId?: string): Promise<Profile[]> {
   return (await listProfiles(tx)).filter(
     ({ id, directives }) => id !== exceptAgentId && directives.length > 0,
   );

@@ -23,8 +23,6 @@ import { isAtDesk, setAtDesk, setPaused } from "./switches.ts";
 
 export const usePolicy = (agentId: string) => useLive((tx) => getPolicy(tx, agentId), [agentId]);
 
-export { formatCount as count };
-
 export const rulesPath = (agent: Agent, rest: string) => `/rules/${encodeURIComponent(agent.id)}/${rest}`;
 
 const pause = (agent: Agent, paused: boolean) => write((tx) => setPaused(tx, agent, paused));

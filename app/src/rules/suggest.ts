@@ -3,8 +3,6 @@ import { effects } from "./effects.ts";
 import { exceptionsOf, heldBy, joined } from "./readback.ts";
 import { isMatched, type Structure } from "./rule.ts";
 
-export { stem } from "./sentence/words.ts";
-
 export const suggestCategory = (ids: string[]) => effects.find(({ id }) => ids.includes(id))?.category ?? "";
 
 /** Leaves room in a description for the rule itself. */
