@@ -20,9 +20,9 @@ export function concat(...parts: Uint8Array[]): Bytes {
 /** Encodes as base64url without padding, the form of all bytes in JSON. */
 export function toBase64(bytes: Uint8Array): string {
   let binary = "";
-  // In slices, as a function takes only so many arguments.
+  // In slices, as a function takes only so many arguments. Spreading them would make an object for each byte.
   for (let at = 0; at < bytes.length; at += 4096)
-    binary += String.fromCharCode(...bytes.subarray(at, at + 4096));
+    binary += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + 4096));
   return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
