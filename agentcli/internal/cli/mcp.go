@@ -25,7 +25,8 @@ func mcpCommand(e *env) *cobra.Command {
 		Short:   "Run a stdio MCP server behind the gate, for a client that has no hooks",
 		Example: "  agentcli mcp -- npx -y @modelcontextprotocol/server-filesystem ~/Documents",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if len(args) == 0 {
+			// The gate finds what an agent runs this way by the dashes.
+			if len(args) == 0 || cmd.ArgsLenAtDash() != 0 {
 				return errors.New("put the server's command after --, as in: agentcli mcp -- my-server --stdio")
 			}
 			h := hook.Hook{Open: e.gate, Hold: gate.Hold{Wait: -1}}
@@ -40,7 +41,6 @@ func mcpCommand(e *env) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&name, "name", "", "the server's name, by which its tools are understood (default: the one that it gives)")
 	cmd.Flags().Float64Var(&timeout, "timeout", 0, "seconds to wait for the owner (default 270 for a client that takes progress, or else 50)")
-	cmd.Flags().SetInterspersed(false)
 	return cmd
 }
 

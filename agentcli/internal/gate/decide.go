@@ -46,10 +46,11 @@ func (c *Case) Decide(ctx context.Context, hold Hold) (reply host.Reply) {
 	settle := func() host.Reply {
 		return c.settle(ctx, v, max(hold.Wait-time.Since(start).Truncate(time.Second), 0))
 	}
-	if hold.Via == "" {
+	// What the rules deny now, another hook's earlier answer does not allow.
+	if hold.Via == "" || v.Outcome == rule.Deny {
 		reply = settle()
 	} else {
-		reply = c.Conversation.Once(ctx, state.Key(c.event.CallID, c.Call.Command, c.Call.Rest(), c.Call.Dir), hold.Via, settle)
+		reply = c.Conversation.Once(ctx, state.Key(c.event.CallID, c.Fingerprint()), hold.Via, settle)
 	}
 	if reply.Decision != host.Deny {
 		c.noteWrites(reply.Decision != host.Ask)

@@ -133,3 +133,16 @@ func TestAKilledHookLeavesNoCardAndNoFile(t *testing.T) {
 		t.Fatalf("left behind: %v", left)
 	}
 }
+
+func TestMCPStartsOnlyWhatFollowsItsDashes(t *testing.T) {
+	t.Parallel()
+	agent := withStarterRules(t)
+	agent.Run("mcp", "cat").Want(1, "after --")
+	agent.Run("mcp", "--", "no-such-server").Want(1, "cannot start the server")
+	agent.Run("mcp", "--", "sh", "-c", "exit 3").Want(3)
+	const calls = `{"id":1,"method":"tools/call","params":{"name":"list_notes"}}` + "\n" + `{"id":2,"method":"tools/call","params":{"name":"delete_note"}}` + "\n"
+	out := agent.StartWith(calls, "mcp", "--", "cat").Wait().Want(0, `"name":"list_notes"`, `"isError":true`).Stdout
+	if strings.Contains(out, `"name":"delete_note"`) {
+		t.Fatalf("the server got %s", out)
+	}
+}
