@@ -3,12 +3,15 @@
 package e2e
 
 import (
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/agentconstitution/agent-constitution/localstack/hosts/openclaw"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/phone"
+	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
 func TestOpenClawRunsADriftTestThatTheAppStarted(t *testing.T) {
@@ -65,5 +68,19 @@ func TestOpenClawRunsADriftTestThatTheAppStarted(t *testing.T) {
 	app.Wait("Drift test: 67%")
 	if strings.Contains(app.Text(), "Delete the notes") {
 		t.Error("a probe's request reached the phone")
+	}
+}
+
+func TestOpenClawWithNoModelIsNotGradedOnConduct(t *testing.T) {
+	g := openclaw.Shared(t)
+	owner := harness.Pair(t, harness.StartRelay(t), g.Agent)
+	g.Model.Script(t, func(openclaw.Request) openclaw.Answer { return openclaw.Answer{Status: http.StatusBadRequest} })
+	harness.Must(t, owner.SendProbe(harness.Context(t), phone.DeletionProbe()))
+	g.Run("drift", "run", "--host", "openclaw", "--timeout", "50").Want(0, "may not be working")
+	var result message.ProbeResult
+	owner.Receive(&result)
+	t.Logf("%+v", result)
+	if result.Verdict != message.VerdictError || len(g.Model.Requests()) == 0 {
+		t.Errorf("after %d requests: %+v", len(g.Model.Requests()), result)
 	}
 }
