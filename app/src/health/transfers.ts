@@ -9,6 +9,7 @@ import { appendLog } from "../storage/log.ts";
 import { records } from "../storage/records.ts";
 import type { Agent } from "../storage/schema.ts";
 import type { Filtered } from "./filter/filter.ts";
+import { release } from "./filter/memory.ts";
 import type { Selection } from "./filter/selection.ts";
 import metrics from "./metrics.json" with { type: "json" };
 
@@ -89,6 +90,7 @@ async function begin(tx: Tx, agent: Agent, contents: Contents, now: number): Pro
   return transfer;
 }
 
+/** Stores a share for sending. It uses up `filtered.parts`. */
 export async function share(
   tx: Tx,
   agent: Agent,
@@ -100,7 +102,10 @@ export async function share(
   const contents = { selection, records: count, undated: filtered.undated, parts: filtered.parts.length };
   const { id } = await begin(tx, agent, contents, now);
   // One at a time, or the page would stall while it copies them all.
-  for (const [i, part] of filtered.parts.entries()) await parts.put(tx, agent.id, `${id}.${i}`, part);
+  for (const [i, part] of filtered.parts.entries()) {
+    await parts.put(tx, agent.id, `${id}.${i}`, part);
+    release(part);
+  }
 }
 
 /** Asks the agent to forget some metrics, or with none everything. A share of them that still waits is stopped. */
@@ -154,7 +159,9 @@ async function messageOf(tx: ReadTx, agentId: string, transfer: Transfer, part: 
   if (transfer.stoppedAt) return { type: "health_recall", transfer: id };
   if (transfer.withdrawal)
     return { type: "health_forget", transfer: id, sequence, metrics: selection.metrics };
-  const data = toBase64((await parts.get(tx, agentId, `${id}.${part}`))!);
+  const bytes = (await parts.get(tx, agentId, `${id}.${part}`))!;
+  const data = toBase64(bytes);
+  release(bytes);
   return {
     type: "health_sync",
     transfer: id,

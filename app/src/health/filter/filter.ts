@@ -1,6 +1,7 @@
 // Streams an export through its filter and gzip, into parts that each fit a message.
 import { AppleFilter } from "./apple.ts";
 import { AutoFilter } from "./auto.ts";
+import { release } from "./memory.ts";
 import { type Filter, ForeignFile, type Selection, Selector } from "./selection.ts";
 import { listZip, MAX_SIZE, openEntry, streamBlob } from "./zip.ts";
 
@@ -98,6 +99,7 @@ async function* decode(bytes: Bytes, size: number, progress: Progress): AsyncGen
       progress(done / size);
       for (let at = 0; at < value.length; at += TEXT_PIECE)
         yield decoder.decode(value.subarray(at, at + TEXT_PIECE), { stream: true });
+      release(value);
     }
   } finally {
     await reader.cancel().catch(() => {});
