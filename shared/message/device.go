@@ -45,7 +45,7 @@ type Tally struct {
 	// Owner says that one approval must come from the owner's own device.
 	Owner bool   `json:"owner,omitempty"`
 	Votes []Vote `json:"votes,omitempty"`
-	// Awaited names the people whose approval would help. With none, the request is settled.
+	// Awaited names the people whose approval is missing.
 	Awaited []string `json:"awaited,omitempty"`
 }
 
