@@ -41,7 +41,7 @@ export function CheckCard({ agent, request }: CardProps<Check>) {
       <dl class="facts">
         <Fact name="Tool" text={check.command && !check.params ? "" : check.tool} />
         <Fact name="Folder" text={check.cwd} />
-        <Fact name="Project" text={origin?.project === check.cwd ? "" : origin?.project} />
+        <Fact name="Project" text={isFolder(origin?.project, check.cwd) ? "" : origin?.project} />
         <Fact name="Branch" text={origin?.branch} />
         <Fact name="Host" text={origin?.host && hostName(origin.host)} />
         <Fact name="Conversation" text={origin?.conversation} />
@@ -71,6 +71,10 @@ export function CheckCard({ agent, request }: CardProps<Check>) {
     </>
   );
 }
+
+/** A project is named with ~ for the home. Where it is the call's folder, once is enough. */
+const isFolder = (project = "", cwd: string) =>
+  cwd === project || (project.startsWith("~/") && cwd.endsWith(project.slice(1)));
 
 /** A long text in large type would push all else off the screen. */
 const sizeFor = (headline: string) => (headline.length > 120 ? "" : "title");

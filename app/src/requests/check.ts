@@ -124,7 +124,8 @@ export function toRequest({ agent, hash, message, sentAt }: Incoming, check: Che
     detail: detail.filter(Boolean).join("\n"),
     directives: titles.length > 0 ? titles : [check.ruleTitle].filter(Boolean),
     expiresAt: sent + lifeOf(check) * 1000,
-    waitsUntil: check.waitSeconds > 0 ? sent + check.waitSeconds * 1000 : undefined,
+    // A request with a life of its own and no wait is one that the agent has already gone on from.
+    waitsUntil: check.waitSeconds > 0 || check.lifeSeconds ? sent + check.waitSeconds * 1000 : undefined,
   };
 }
 

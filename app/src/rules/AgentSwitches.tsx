@@ -77,7 +77,7 @@ export function AgentSwitches({ agent, policy }: Props) {
       >
         <Toggle
           label="Ask about hidden commands"
-          detail="Such as curl … | sh, while any rule is enforced. With a never-rule they always ask"
+          detail="Such as curl … | sh, while any rule is enforced. A never-rule or a rules file asks regardless"
           checked={!policy.allowOpaque}
           onChange={(asking) => write((tx) => setAllowOpaque(tx, agent, !asking))}
         />

@@ -199,6 +199,7 @@ test("a request with a long life is kept that long, and its grant still counts f
   const channel = await FakeChannel.start();
   const request = await asked(channel, "away", { lifeSeconds: 86_400 }, 86_400 - 7200);
   assert.equal(Math.round((request.expiresAt - Date.now()) / 3600_000), 22);
+  assert.ok(request.waitsUntil < Date.now());
   await assert.rejects(grant(channel.agent, request, 3600), /already passed/);
 });
 
