@@ -42,21 +42,37 @@ func (c *call) guess() {
 	if word.Like(c.Name, "create-*|*lint|*lint.*|*fmt|*test|*tests|*test*.sh|*check") {
 		return
 	}
+	if !c.read && !isChore(c.Name) {
+		c.guessByName()
+	}
 	if !c.apply(guesses, c.Args) {
-		c.guessByVerbs("")
+		c.guessByVerbs()
+		c.guessSQL()
 	}
 }
 
 // guessBeyondRules looks for the verbs that a program's rules leave out.
 func (c *call) guessBeyondRules() {
-	var covered strings.Builder
+	if c.Is(textPrograms) || c.Is(plainPrograms) || c.Is(taskRunners) || c.Is(buildTools) || handler(c.Name) != nil {
+		return
+	}
+	l := argv.ReadLine(c.Args)
 	for _, r := range c.catalog.rulesFor(c.Name) {
-		if r.isMain() {
-			covered.WriteString(r.when + " ")
+		byFlag := strings.HasPrefix(r.when, "-")
+		if r.isMain() && !byFlag && l.Fits(r.subcommand()) {
+			return // That rule has found this use harmless.
 		}
 	}
-	if !c.Is(textPrograms) && !c.Is(plainPrograms) && !c.Is(taskRunners) && !c.Is(buildTools) && handler(c.Name) == nil {
-		c.guessByVerbs(covered.String() + " ")
+	c.guessByVerbs()
+}
+
+// guessSQL finds a statement that removes data among the arguments.
+func (c *call) guessSQL() {
+	for i, arg := range c.Args {
+		removes := word.Like(arg.Lower(), "delete from *|drop table *|drop database *|drop schema *|truncate table *")
+		if removes && !c.Args.At(i-1).In(textFlags+" -m") && !c.Args.First(i).Has("search|find|grep|explain") {
+			c.sql(arg, c.namedDatabase())
+		}
 	}
 }
 

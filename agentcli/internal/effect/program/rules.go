@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
@@ -40,6 +41,17 @@ const (
 // isMain reports whether a rule has one of the effects that [guesses] would otherwise look for.
 func (r rule) isMain() bool {
 	return !slices.Contains([]effect.Effect{installs, administers, reaches, migrates, grants}, r.effect)
+}
+
+// subcommand returns a rule's terms without those about flags, and those that exclude.
+func (r rule) subcommand() string {
+	var terms []string
+	for term := range strings.FieldsSeq(r.when) {
+		if term[0] != '-' && term[0] != '!' {
+			terms = append(terms, term)
+		}
+	}
+	return strings.Join(terms, " ")
 }
 
 func tables() [][]rule {

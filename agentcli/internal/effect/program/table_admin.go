@@ -11,7 +11,7 @@ var adminRules = []rule{
 	{"useradd userdel usermod adduser deluser groupadd groupdel groupmod addgroup delgroup gpasswd chpasswd", "",
 		administers},
 	{"visudo vipw sudoedit newusers", "!-c|--check", administers},
-	{"passwd chsh chage", "!-S|-l|--list|--status", administers},
+	{"passwd chsh chage", "!-S|-l|--list*|--status", administers},
 	{"dscl", "-create|-delete|-append|-passwd|-merge", administers},
 	{"sysadminctl dseditgroup", "-addUser|-deleteUser|-resetPasswordFor|-o=edit|-o=create|-o=delete", administers},
 	{"iptables ip6tables ebtables", "-A|-I|-D|-R|-F|-X|-P|-N|--append|--insert|--delete|--flush|--policy", administers},
@@ -40,7 +40,7 @@ var adminRules = []rule{
 		"!status|log", administers},
 	{"dpkg", "-i|-r|-P|--install|--remove|--purge|--configure", administers},
 	{"rpm", "-i|-U|-e|--install|--upgrade|--erase !-q", administers},
-	{"pacman yay paru", "-S|-R|-U|--sync|--remove|--upgrade !-Ss|-Si|-Sl|-Sg|--search|--info|-Q", administers},
+	{"pacman yay paru", "-S|-R|-U|--sync|--remove|--upgrade !-Ss|-Si|-Sl|-Sg|--search|--info|-Q|-h|-p|--print", administers},
 	{"nixos-rebuild darwin-rebuild", "switch|boot", administers},
 
 	{"dpkg rpm", "* -i|--install !-q", installs},
@@ -82,6 +82,7 @@ var accessRules = []rule{
 	{"gh glab", "ssh-key|gpg-key|deploy-key add|delete", grants},
 	{"gh", "codespace|cs ports visibility", grants},
 	{"glab", "token create|revoke|rotate", grants},
+	{"aws", "... help $", harmless},
 	{"aws", "iam|sso-admin|identitystore " + accessVerbs, grants},
 	{"aws", "* put-*-policy|put-*policy|delete-*-policy|put-*-acl|*t-public-access-block|delete-public-access-block|" +
 		"add-permission|remove-permission|set-*-policy|*-security-group-*gress|modify-security-group-rules|" +

@@ -51,6 +51,7 @@ var releaseRules = []rule{
 	{"goreleaser", "$ !--snapshot|--skip*", deploys},
 	{"ansible-galaxy", "collection publish", deploys},
 	{"snapcraft", "upload|release|push", deploys},
+	{"crane", "append|mutate|rebase|flatten !-o|--output", deploys},
 	{"dput", "* !-s", deploys},
 	{"jfrog jf", "rt upload|u", uploads},
 	{"jfrog jf", "rt delete|del", deletes},
@@ -129,5 +130,6 @@ var peopleRules = []rule{
 	{"wakeonlan etherwake ether-wake wol", "*", operates},
 	{"chip-tool", "onoff|doorlock|levelcontrol|thermostat !read|subscribe", operates},
 	{"mosquitto_pub", "-t=*/set|-t=*/set/*|-t=cmnd/*|-t=*/command*|-t=home*|-t=*lock*|--topic=*/set", operates},
+	{"mosquitto_pub", "-t|--topic !-t=*/set|-t=*/set/*|-t=cmnd/*|-t=*/command*|-t=home*|-t=*lock*|--topic=*/set", messages},
 	{"shortcuts", "run *ock*|*ight*|*hermostat*|*arage*|*oor*", operates},
 }

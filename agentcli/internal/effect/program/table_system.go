@@ -29,6 +29,7 @@ const plainPrograms = `ls ll dir tree exa eza stat file du df wc head tail less 
 	searchsploit whereis autoflake detox terminal-notifier zoxide autojump fisher omf rvm fvm nala pamac tlmgr guix
 	paru yay
 	corepack volta sdk dnf4 dnf5 microdnf pkg opkg eopkg terser uglifyjs esbuild purgecss tailwindcss xmlstarlet htmlq
+	tput stty reset stow gifsicle exiv2 mkvpropedit
 	inotifywait fswatch fuser chsh chage gpasswd groupdel groups newgrp mkfifo sync apt-cache apt-file dpkg-query
 	emerge scoop winget nix-env chkconfig`
 

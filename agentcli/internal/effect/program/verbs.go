@@ -30,11 +30,12 @@ const (
 )
 
 var tellings = []telling{
-	{verbs: "*delete|delete*|destroy|purge|nuke|wipe|erase|shred", effect: deletes, inFlags: true, inNames: true},
-	{verbs: "rm|rmi|rmdir|del|remove|drop|prune|truncate|terminate|teardown|obliterate|expunge|trash", effect: deletes},
-	{verbs: "undeploy|unpublish|undefine|uninit|deluser|delnode|delsnapshot|dropdb|flushall|flushdb", effect: deletes},
-	{verbs: "remove|rm|drop|reset|clear|flush|empty", effect: deletes, nouns: dataNouns, inFlags: true},
+	{verbs: "*delete|delete*|destroy|purge|nuke|wipe|erase|del", effect: deletes, inFlags: true, inNames: true},
+	{verbs: "rm|rmi|rmdir|shred|unlink|remove|drop|prune|truncate|terminate|teardown|obliterate|expunge|trash", effect: deletes},
+	{verbs: "undeploy|unpublish|undefine|uninit|deluser|userdel|delnode|delsnapshot|dropdb|flushall|flushdb", effect: deletes},
+	{verbs: "remove|rm|drop|clear|flush|empty", effect: deletes, nouns: dataNouns, inFlags: true},
 	{verbs: "format|gc", effect: deletes, nouns: dataNouns},
+	{verbs: "reset", effect: deletes},
 	{verbs: "deploy|redeploy|publish|push", effect: deploys},
 	{verbs: "upload", effect: uploads, inFlags: true, inNames: true},
 	{verbs: "share|submit", effect: uploads},
@@ -59,9 +60,19 @@ const (
 		" --label --tag --branch --exclude --skip"
 )
 
-// guessByVerbs reports what a command line's verbs say. covered lists the terms of the
-// program's own rules, whose verbs are those rules' to judge.
-func (c *call) guessByVerbs(covered string) {
+// guessByName reports what a program's own name says. Its targets could be anything, files too.
+func (c *call) guessByName() {
+	name := strings.TrimSuffix(strings.TrimSuffix(c.Name, ".py"), ".sh")
+	for _, t := range tellings {
+		if t.inNames && t.isIn(name) {
+			c.Found(t.effect, effect.Describe(t.effect)+" with "+c.Path.Brief())
+			return
+		}
+	}
+}
+
+// guessByVerbs reports what a command line's subcommands and flags say.
+func (c *call) guessByVerbs() {
 	phrases, reads := c.subcommands()
 	if reads {
 		return
@@ -70,24 +81,16 @@ func (c *call) guessByVerbs(covered string) {
 	var flags []string
 	for _, f := range l.Flags {
 		isSetting := word.Like(f.Name, "--no-*|*-on-*|*-if-*|*:*") || f.Value.Is("false")
-		if covered == "" && len(f.Name) > len("-del") && !isSetting {
+		if len(f.Name) > len("-del") && !isSetting {
 			flags = append(flags, f.Name)
 		}
 	}
-	nouns := effect.Words(strings.Join(slices.Concat(phrases, flags), " "))
+	nouns := word.ListOf(effect.Words(strings.Join(slices.Concat(phrases, flags), " "))...)
+	ofItsOwn := len(phrases) > 0 && word.Like(phrases[0], ownThings)
 	for _, t := range tellings {
-		if t.nouns != "" && !slices.ContainsFunc(nouns, func(noun string) bool { return word.Among(noun, t.nouns) }) {
-			continue
-		}
-		said := phrases
-		if t.inFlags {
-			said = slices.Concat(said, flags)
-		}
-		if t.inNames && covered == "" && !c.read && !isChore(c.Name) && t.isIn(c.Name, "") {
-			c.Found(t.effect, effect.Describe(t.effect)+" with "+c.Path.Brief()) // on anything, files too
-			return
-		}
-		if slices.ContainsFunc(said, func(phrase string) bool { return t.isIn(phrase, covered) }) {
+		hasNoun := t.nouns == "" || slices.ContainsFunc(nouns, func(noun word.Word) bool { return noun.In(t.nouns) })
+		said := slices.ContainsFunc(phrases, t.isIn) || t.inFlags && slices.ContainsFunc(flags, t.isIn)
+		if said && hasNoun && (!ofItsOwn || t.effect != deletes) {
 			c.Add(c.findingByRule(t.effect, l, len(l.Operands)))
 			return
 		}
@@ -95,25 +98,15 @@ func (c *call) guessByVerbs(covered string) {
 }
 
 // isIn reports whether one of the verbs starts or ends a phrase such as "drop-table" or "db:drop".
-func (t telling) isIn(phrase, covered string) bool {
-	words := effect.Words(strings.TrimSuffix(strings.TrimSuffix(phrase, ".py"), ".sh"))
-	if len(words) == 0 || word.Like(words[0], readingVerbs) || word.Like(words[len(words)-1], notDone) {
+func (t telling) isIn(phrase string) bool {
+	words := word.ListOf(effect.Words(phrase)...)
+	if words.At(0).Like(readingVerbs) || words.Last().Like(notDone) || len(words) > 1 && words.Has(ownThings) {
 		return false
 	}
-	if len(words) > 1 && slices.ContainsFunc(words, func(w string) bool { return word.Like(w, ownThings) }) {
-		return false
+	if !t.inNames && len(words) > 2 {
+		words = word.List{words[0], words.Last()}
 	}
-	covers := func(term string) bool { return term != "*" && word.Like(phrase, term) }
-	if slices.ContainsFunc(strings.Fields(covered), covers) {
-		return false
-	}
-	for i, verb := range words {
-		stands := i == 0 || i == len(words)-1 || t.inNames
-		if stands && word.Like(verb, t.verbs) && !word.Like(verb, "undelete|deleted") {
-			return true
-		}
-	}
-	return false
+	return words.Has(t.verbs) && !words.Has("undelete|deleted")
 }
 
 // notDone matches the last words that make a phrase a setting or a question, as in --upload-limit or deploy-status.
@@ -133,7 +126,7 @@ func (c *call) subcommands() (phrases []string, reads bool) {
 		case arg.IsFlag() || isValue || arg.Like("*.*|*/*|* *|*=*|*$*|@*"):
 		case word.Like(phrase, readingVerbs) && (len(phrases) < 2 || i == len(c.Args)-1):
 			return nil, true
-		case word.Like(phrase, ownThings) && len(phrases) == 0:
+		case word.Like(phrase, "config|configure|alias") && len(phrases) == 0:
 			return nil, true
 		case word.Like(phrase, namingVerbs) || len(phrases) == most:
 			return phrases, false
