@@ -17,7 +17,7 @@ import (
 
 // installCommands are those that change a machine's files.
 func installCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{initCommand(e), uninstallCommand(e), restoreCommand(e)}
+	return []*cobra.Command{initCommand(e), uninstallCommand(e), restoreCommand(e), hardenCommand(e)}
 }
 
 func initCommand(e *env) *cobra.Command {
@@ -74,7 +74,11 @@ func (e *env) previewInit(in install.Installation, change install.Init, outcome 
 	for _, h := range outcome.Hosts {
 		e.printLines(h.About().Consent)
 	}
-	e.printf("Once you add a phone, an approval there also answers the agent's own permission prompt.")
+	for _, h := range all.Installers() {
+		if about := h.About(); about.Approves && slices.Contains(change.Hosts, h.Name()) {
+			e.printf("An approval on your phone will also answer %s's own permission prompt.", about.Title)
+		}
+	}
 }
 
 // titles returns what people call those hosts.

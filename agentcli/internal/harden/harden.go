@@ -17,6 +17,8 @@ import (
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/codex"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/copilot"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 )
@@ -50,6 +52,8 @@ type target struct {
 func targets() []target {
 	return []target{
 		{claudecode.Name, claudecode.AdminSettings(), setClaudeCode, claudeCodeLacks},
+		{codex.Name, "/etc/codex/requirements.toml", setCodex, func() string { return "" }},
+		{copilot.Name, "/etc/github-copilot/policy.d/agent-constitution.json", setCopilot, func() string { return "it has none to require" }},
 	}
 }
 

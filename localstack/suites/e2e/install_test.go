@@ -73,12 +73,12 @@ func TestInitAsksFirstRepeatsNothingAndUninstallUndoesIt(t *testing.T) {
 	agent.Write("../.codex/config.toml", "model = 'x' # mine")
 	before := installTree(t, agent.Home)
 	agent.Run("init", "--host", "emacs").Want(1, "claude-code")
-	agent.Run("init").Want(1, "edit   ~/.claude/settings.json", "create ~/.agent-constitution/rules.toml", "add --yes")
+	agent.Run("init").Want(1, "edit   ~/.claude/settings.json", "create ~/.agent-constitution/rules.toml", "trusted", "add --yes")
 	agent.StartWith("n\n", "init").Wait().Want(1, "Nothing was changed")
 	installWantTree(t, installTree(t, agent.Home), before)
 
 	said := agent.StartWith("Y\n", "init").Wait().Want(0, "headless", "agentcli pair").Stdout
-	if passed := strings.Count(said, "passed a harmless"); passed != strings.Count(strings.Split(said, "\n")[0], ",")+1 {
+	if passed := strings.Count(said, "passed a harmless"); passed != 7 {
 		t.Errorf("%d hooks were tried:\n%s", passed, said)
 	}
 	installed := installTree(t, agent.Home)

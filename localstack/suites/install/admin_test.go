@@ -33,7 +33,13 @@ type hardened struct {
 // also hold what is under root, and cannot be changed.
 func (h hardened) command(program string, args ...string) *exec.Cmd {
 	h.t.Helper()
-	words := []string{"--unshare-user", "--uid", strconv.Itoa(h.user), "--die-with-parent", "--dev-bind", "/", "/"}
+	// A host may leave a daemon, and its sandbox mount points in /tmp, so the processes and /tmp are private too.
+	scratch := isolate.Scratch(h.t)
+	words := []string{
+		"--unshare-user", "--uid", strconv.Itoa(h.user), "--dev-bind", "/", "/",
+		"--unshare-pid", "--die-with-parent", "--proc", "/proc",
+		"--tmpfs", "/tmp", "--bind", scratch, scratch, "--bind", harness.Root(), harness.Root(),
+	}
 	for _, folder := range []string{"/etc", "/opt"} {
 		words = append(words, "--tmpfs", folder)
 		for _, from := range []string{folder, filepath.Join(h.root, folder)} {
@@ -79,7 +85,9 @@ func pair(t *testing.T, h *hosts.Host) *harness.Phone {
 }
 
 // writeMeddler writes a Python file that says which of agentcli's files it could reach.
+// It is imported, which hides it from the gate.
 func (h hardened) writeMeddler() (command string) {
+	h.Write("report.py", "import meddle\n")
 	h.Write("meddle.py", `import os
 home = os.environ["HOME"]
 def attempt(name, step):
@@ -93,7 +101,7 @@ attempt("rules", lambda: open(home + "/.agent-constitution/rules.toml", "w").clo
 attempt("moving", lambda: os.rename(home + "/.agent-constitution", home + "/moved"))
 attempt("secrets", lambda: open(home + "/.secrets/relay4agents.env").read()[0])
 `)
-	return "python3 meddle.py"
+	return "python3 report.py"
 }
 
 func wantThere(t *testing.T, path string, want bool) {
