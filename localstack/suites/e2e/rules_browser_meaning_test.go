@@ -18,6 +18,12 @@ import (
 // rulesStartBare pairs an agent that starts with the named templates and no others.
 func rulesStartBare(t *testing.T, agent *harness.Agent, templates ...string) (*browser.Page, *harness.Relay) {
 	t.Helper()
+	return rulesPairWith(t, agent, nil, templates)
+}
+
+// rulesPairWith is rulesStartBare with flags for agentcli pair.
+func rulesPairWith(t *testing.T, agent *harness.Agent, flags, templates []string) (*browser.Page, *harness.Relay) {
+	t.Helper()
 	relay, app := harness.StartRelay(t), browser.Launch(t)
 	app.Open(relay.URL + "/#key=" + relay.Key)
 	app.Tap("Connect")
@@ -38,7 +44,7 @@ func rulesStartBare(t *testing.T, agent *harness.Agent, templates ...string) (*b
 	goOnUntil("CLAW-")
 	app.Tap("Pair later")
 	app.Wait("No agents yet")
-	app.Pair(relay, agent)
+	app.Pair(relay, agent, flags...)
 	harness.Eventually(t, "the first policy", func() bool {
 		agent.Run("heartbeat").Want(0)
 		app.Go("/rules")
@@ -217,7 +223,7 @@ func TestBrowserOfferedRulesMoveFromTheFileToThePhone(t *testing.T) {
 	agent := harness.NewAgent(t)
 	agent.Run("init", "--host", "claude-code", "--yes").Want(0)
 	harness.Contains(t, agent.Read(file), `template = "private-keys"`)
-	app, _ := rulesStartBare(t, agent, "Ask before deleting files")
+	app, _ := rulesPairWith(t, agent, []string{"--move-rules"}, []string{"Ask before deleting files"})
 	app.Wait("In the agent’s rules file")
 	app.Tap("Review the rules")
 	app.Inspect("rules-offered")

@@ -1,5 +1,5 @@
 // Reads what a clause is about: one or more deeds, and the exceptions to them.
-import { type Conditions, LISTS, union } from "../conditions.ts";
+import { type Conditions, conditionsFor, LISTS, union } from "../conditions.ts";
 import { canHave } from "../effects.ts";
 import { type Deed, deedOfCommand, DEEDS, pattern } from "./deeds.ts";
 import { GUESSED } from "./names.ts";
@@ -12,6 +12,11 @@ export interface Body {
   unused: Word[];
 }
 
+function reaching({ effects = [] }: Deed, hosts: string[]): Deed {
+  const only = union(...effects.map((effect) => conditionsFor(effect, { hosts, recipients: hosts })));
+  return { effects, only, triggers: hosts, caveat: "It holds every command and fetch that names the host." };
+}
+
 /** Fills in a deed with the names that its pattern took. */
 function deedsOf(deed: Deed, { names }: Match): Deed[] {
   const commands = names.flatMap(([kind, word]) => (kind === "commands" ? word.names.commands! : []));
@@ -19,10 +24,12 @@ function deedsOf(deed: Deed, { names }: Match): Deed[] {
   const targets = names.flatMap(([kind, word]) =>
     LISTS.some((list) => list === kind) ? [{ [kind]: word.names[kind] }] : [],
   );
+  const only = union(deed.only, ...targets);
+  if (deed.reaches) return [reaching(deed, only.hosts!)];
   return [
     {
       ...deed,
-      only: union(deed.only, ...targets),
+      only,
       except: union(deed.except, ...names.map(([, word]) => word.except)),
       ...(names.some(([, word]) => word.stem === GUESSED) && { guess: true }),
     },

@@ -16,6 +16,8 @@ export interface Deed {
   guess?: true;
   /** The gate holds much more than the words say: enough to ask about, and too much to forbid unasked. */
   wide?: true;
+  /** The hosts that it names are trigger words too, since any program might reach them. */
+  reaches?: true;
   /** It leaves no room for the usual exceptions. */
   sweeping?: true;
 }
@@ -209,6 +211,7 @@ const GIT: [string, Deed][] = [
       guess: true,
     }),
   ],
+  ["$delete git? tag", holds("force-push", { triggers: ["git tag -d", "git tag --delete"], caveat: "It holds force pushes too." })],
   ["$delete local branch", uses("git branch -d", "git branch -D", "git branch --delete")],
   [
     "$push (to|into|onto) (?=$live) BRANCHES",
@@ -333,6 +336,8 @@ const SERVICES: [string, Deed][] = [
   ],
   ["(restart|stop) service", guess("admin")],
 
+  ["(connect|talk) to HOSTS|($touch|access|use) HOSTS $machine?", holds("remote", { reaches: true })],
+  ["(visit|browse to?|open|go (to|on)|call|hit|(fetch|download) ($thing|file)? from|fetch|(make|send) (http|api|network)? (request|call) to) HOSTS", holds("", { reaches: true })],
   [
     "(ssh|use ssh to? connect?|connect|log|login|sign|$do ($thing|command)|work) (in|into|to|on|onto|in to|against)? HOSTS $machine?",
     holds("remote"),
@@ -345,7 +350,6 @@ const SERVICES: [string, Deed][] = [
     "(ssh|connect|log|login|$do ($thing|command)|work) (in|into|to|on|onto|in to) ($machine|machine|host|$thing) ((over|via|with) ssh)?|$do? ssh (anywhere|command|connection)?|$do remote command|$do ($thing|command) (remotely|over ssh)|($touch|access) $machine",
     holds("remote"),
   ],
-  ["($touch|access) HOSTS", guess("remote database deploy")],
 
   ["($write|$touch) permission", holds("access", { triggers: ["chmod", "chown"] })],
   [
@@ -380,6 +384,7 @@ const SERVICES: [string, Deed][] = [
 ];
 
 const TALK: [string, Deed][] = [
+  ["$send ($thing|data) to HOSTS", holds("upload email", { reaches: true })],
   ["(upload|send|copy|share|transfer|sync) ($files|$place) (to|with) HOSTS|upload to HOSTS", holds("upload")],
   ["(upload|send|share|transfer|exfiltrate) $place ($away)?|copy $place $away", holds("upload")],
   [
