@@ -2,11 +2,13 @@ import { parseTally } from "../devices/tally.ts";
 import type { Feature, Handler } from "../features/feature.ts";
 import { featuresFor } from "../features/list.ts";
 import { number, text } from "../protocol/json.ts";
-import { noteAsked } from "../storage/agents.ts";
+import { can, noteAsked } from "../storage/agents.ts";
 import { lifeOf, parseCheck, REQUEST_LIFE_SECONDS, requestNotice, toRequest } from "./check.ts";
 import { addRequest, addStatus, getRequest } from "./store.ts";
 
 const STATES = ["waiting", "stopped", "used", "withdrawn"] as const;
+
+const NOT_WAITING = { state: "stopped", why: "", at: 0, waitsUntil: 0 } as const;
 
 const receiveCheck: Handler = (incoming) => {
   const request = toRequest(incoming, parseCheck(incoming.message));
@@ -15,6 +17,9 @@ const receiveCheck: Handler = (incoming) => {
   return async (tx) => {
     await noteAsked(tx, request.agentId, sent);
     if (!(await addRequest(tx, request))) return;
+    // One that does not wait at all, as under Away, sends no word of having stopped.
+    if (request.body.waitSeconds === 0 && can(incoming.agent, "outcomes"))
+      await addStatus(tx, request, NOT_WAITING);
     const stored = { ...(await getRequest(tx, request))!, body: request.body };
     for (const feature of featuresFor(incoming.agent)) await feature.onRequest?.(tx, stored);
     return requestNotice(incoming.agent, request);

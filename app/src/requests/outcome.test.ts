@@ -26,6 +26,7 @@ async function play(t: TestContext, steps: string, can = ["outcomes"]) {
   const { id } = relay.agent;
   const actions = {
     ask: () => relay.ask("r1", { waitSeconds: 60 }),
+    leave: () => relay.ask("r1"),
     approve: async () => decide((await storedRequests())[0], "approved"),
     deny: async () => decide((await storedRequests())[0], "denied"),
     send: () => flush(id),
@@ -63,6 +64,8 @@ for (const [steps, told] of Object.entries({
   "stopped ask approve send": "Approved, not used yet",
   "ask stopped approve send expire": "Approved, not used",
   "ask waits-again stopped approve send": "Approved, sent",
+  "leave approve send": "Approved, not used yet",
+  "leave approve send used": "Approved, used",
   "ask deny": "Denied, not sent yet",
   "ask deny send used": "Denied",
   "ask interrupted": "Stopped waiting",

@@ -58,16 +58,13 @@ func TestAppWarmOpen(t *testing.T) {
 	var onRelay, stored, launched []float64
 	for i := range 15 {
 		leave(warm)
-		check := []string{"check", "--rule", "Any", "--action", fmt.Sprint("Action ", i)}
-		agent.Run(append(check, "--timeout", "0")...).Want(1, "PENDING")
+		agent.Run("check", "--rule", "Any", "--action", fmt.Sprint("Action ", i), "--timeout", "0").Want(1, "PENDING")
 		// First as when its notification was lost, then as when the service worker has fetched it.
 		onRelay = append(onRelay, timeOpen(warm))
 		stored = append(stored, timeOpen(warm))
 		launched = append(launched, timeOpen(cold))
 		app.Tap("Deny")
 		app.Wait("Nothing is waiting")
-		// An agent with too many open requests sends no more.
-		agent.Run(check...).Want(1, "DENIED")
 	}
 	harness.Figure(t, "app: warm open to a notified card, CPU slowed 4 times", harness.Median(stored), "ms", harness.AtMost(500))
 	harness.Figure(t, "app: the same, with the request still on the relay", harness.Median(onRelay), "ms", harness.AtMost(500))
