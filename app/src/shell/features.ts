@@ -1,5 +1,6 @@
 import { agents } from "../agents/feature.ts";
 import { backup } from "../backup/feature.ts";
+import { devices } from "../devices/feature.ts";
 import { drift } from "../drift/feature.ts";
 import type { Feature } from "../features/feature.ts";
 import { health } from "../health/feature.ts";
@@ -19,6 +20,7 @@ export const allFeatures: Feature[] = [
   vault,
   drift,
   agents,
+  devices,
   history,
   health,
   backup,

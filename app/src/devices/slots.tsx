@@ -1,0 +1,100 @@
+// What devices add to other features' screens.
+import { excerpt } from "../ui/hidden.ts";
+import { isFinal } from "../requests/outcome.ts";
+import { listRules } from "../rules/policy.ts";
+import type { ReadTx } from "../storage/db.ts";
+import type { Agent, StoredRequest } from "../storage/schema.ts";
+import { Badge, Banner, Button, Group, Row, Slot, useLive } from "../ui/index.ts";
+import { guestState } from "./guest.ts";
+import { getDevices, otherPeople } from "./list.ts";
+import { agentPath } from "./parts.tsx";
+import { decisionOf, describeAwaited } from "./tally.ts";
+
+const guestScreen = () => import("./GuestSection.tsx");
+const loadSection = async () => (await guestScreen()).GuestSection;
+const loadBanner = async () => (await guestScreen()).GuestBanner;
+
+export const GuestBadge = ({ agent }: { agent: Agent }) =>
+  agent.guest ? <Badge icon="person">Guest</Badge> : null;
+
+export function DevicesSection({ agent }: { agent: Agent }) {
+  if (agent.guest) return <Slot load={loadSection} props={{ agent }} />;
+  return agent.state === "paired" ? <DevicesRow agent={agent} /> : null;
+}
+
+function DevicesRow({ agent }: { agent: Agent }) {
+  const devices = useLive((tx) => getDevices(tx, agent.id), [agent.id]).value;
+  const count = devices && String(devices.guests.length + 1);
+  return (
+    <Group>
+      <Row icon="person" title="Devices" value={count} to={`${agentPath(agent.id)}/devices`} />
+    </Group>
+  );
+}
+
+/** This device has approved it, and the agent has said that it still needs someone else. */
+const awaitsOthers = ({ state, status, expiresAt }: StoredRequest) =>
+  state === "approved" &&
+  expiresAt > Date.now() &&
+  !isFinal(status) &&
+  status?.tally !== undefined &&
+  status.tally.people > 1 &&
+  !decisionOf(status.tally);
+
+async function isShortOfPeople(tx: ReadTx, { id }: Agent) {
+  const forTwo = (await listRules(tx, id)).some(({ enabled, people }) => enabled && people);
+  return forTwo && otherPeople(await getDevices(tx, id)).length === 0;
+}
+
+async function load(tx: ReadTx) {
+  const all = await tx.objectStore("agents").getAll();
+  const short: Agent[] = [];
+  for (const agent of all)
+    if (agent.state === "paired" && (await isShortOfPeople(tx, agent))) short.push(agent);
+  const joined = all.filter(({ guest, state }) => guest && state !== "revoked" && state !== "failed");
+  const guests = await Promise.all(
+    joined.map(async (agent) => ({ agent, ...(await guestState(tx, agent.id)) })),
+  );
+  const halfway = (await tx.objectStore("requests").getAll()).filter(awaitsOthers);
+  return { short, guests, halfway };
+}
+
+const Open = ({ to, children }: { to: string; children: string }) => (
+  <Button small to={to}>
+    {children}
+  </Button>
+);
+
+export function DeviceBanners() {
+  const { short = [], guests = [], halfway = [] } = useLive(load).value ?? {};
+  return (
+    <>
+      {short.map(({ id, name }) => (
+        <Banner
+          key={id}
+          tone="warn"
+          title="A rule takes two people, and there is one"
+          action={<Open to={`${agentPath(id)}/devices`}>Devices</Open>}
+        >
+          What it holds on {name} is denied until you add another person’s device.
+        </Banner>
+      ))}
+      {guests.map(({ agent, view, pausing }) =>
+        view ? (
+          <Slot key={agent.id} load={loadBanner} props={{ agent, view, pausing }} />
+        ) : (
+          <Banner
+            key={agent.id}
+            title={`Joining ${agent.name}`}
+            action={<Open to={agentPath(agent.id)}>Show the codes</Open>}
+          />
+        ),
+      )}
+      {halfway.map(({ id, title, status }) => (
+        <Banner key={id} icon="person" title={`You approved: ${excerpt(title, 80)}`}>
+          {describeAwaited(status!.tally!)}
+        </Banner>
+      ))}
+    </>
+  );
+}
