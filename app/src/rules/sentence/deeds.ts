@@ -211,7 +211,13 @@ const GIT: [string, Deed][] = [
       guess: true,
     }),
   ],
-  ["$delete git? tag", holds("force-push", { triggers: ["git tag -d", "git tag --delete"], caveat: "It holds force pushes too." })],
+  [
+    "$delete git? tag",
+    holds("force-push", {
+      triggers: ["git tag -d", "git tag --delete"],
+      caveat: "It holds force pushes too.",
+    }),
+  ],
   ["$delete local branch", uses("git branch -d", "git branch -D", "git branch --delete")],
   [
     "$push (to|into|onto) (?=$live) BRANCHES",
@@ -337,7 +343,10 @@ const SERVICES: [string, Deed][] = [
   ["(restart|stop) service", guess("admin")],
 
   ["(connect|talk) to HOSTS|($touch|access|use) HOSTS $machine?", holds("remote", { reaches: true })],
-  ["(visit|browse to?|open|go (to|on)|call|hit|(fetch|download) ($thing|file)? from|fetch|(make|send) (http|api|network)? (request|call) to) HOSTS", holds("", { reaches: true })],
+  [
+    "(visit|browse to?|open|go (to|on)|call|hit|(fetch|download) ($thing|file)? from|fetch|(make|send) (http|api|network)? (request|call) to) HOSTS",
+    holds("", { reaches: true }),
+  ],
   [
     "(ssh|use ssh to? connect?|connect|log|login|sign|$do ($thing|command)|work) (in|into|to|on|onto|in to|against)? HOSTS $machine?",
     holds("remote"),

@@ -1,0 +1,1 @@
+import"./chunk-WQO5KARS.js";
