@@ -216,6 +216,13 @@ func TestTheStoredRecordOpensAndANewerOneIsRefused(t *testing.T) {
 	if err != nil || in.Binary != "/usr/local/bin/agentcli" || len(in.Workspaces[0].Hosts) != 2 || !in.Sites[0].Gate || !in.Sites[0].Markdown {
 		t.Errorf("got %+v, %v", in, err)
 	}
+	in, err = Load("/home/owner", "testdata/v2")
+	if err != nil || !in.AnswersPrompts("codex") || in.AnswersPrompts("gemini") || !in.workspace("/home/owner/shop").has("gemini") {
+		t.Errorf("got %+v, %v", in, err)
+	}
+	if projects := in.projects(); len(projects) != 1 || projects[0].dir != "/home/owner/shop" || len(in.Created) != 11 {
+		t.Errorf("got the projects %+v, and the files %q", projects, in.Created)
+	}
 	s := newScratch(t, map[string]string{stateFolder + "/installation.json": `{"version": 3, "workspaces": 7}`})
 	if _, err := Load(s.home, s.path(stateFolder)); err == nil || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("got %v", err)
