@@ -34,7 +34,8 @@ func replayCommand(e *env) *cobra.Command {
 			r := replay.Replay{Gate: g, Dir: place.Dir}
 			if list {
 				r.Held = func(c *gate.Case, v rule.Verdict) {
-					e.notef("%s\t%s\t%s", v.Outcome, visible(v.Rules()[0].Title), visible(c.Call.Tool+" "+c.Text(300)))
+					first, call := v.Holds[0], c.Call.Tool+" "+c.Text(300)
+					e.notef("%s\t%s\t%s\t%s", v.Outcome, visible(first.Rule.Title), visible(first.Finding.Summary), visible(call))
 				}
 			}
 			if err := e.replayAll(&r, string(g.Home), args); err != nil {

@@ -48,6 +48,8 @@ type Gate struct {
 	Pairing *state.Pairing
 	// Temp lists the folders of temporary files.
 	Temp []string
+	// Recall, if set, changes the view of the machine to what it was when a past call was made.
+	Recall func(*effect.Env)
 
 	unpaired error
 	// signed waits until the stored policy has been verified, which goes on beside the caller's work.
@@ -163,6 +165,9 @@ func (g *Gate) env(hostName string, event host.Event, dir string) effect.Env {
 	env.Hooks, env.Secrets, env.Protected = all.Hooks(), g.Home.SecretsPath(), []string{g.Home.Path()}
 	for _, file := range protected {
 		env.Protected = append(env.Protected, file.Path)
+	}
+	if g.Recall != nil {
+		g.Recall(&env)
 	}
 	return env
 }

@@ -17,6 +17,35 @@ type past struct {
 	seen map[string]bool
 	// made says of each file that it touched whether it began by writing it whole.
 	made map[string]bool
+	// texts holds what it wrote to files, up to maxTexts bytes, so that a script which is gone can still be read.
+	texts map[string]string
+	held  int
+	// branch is the one that its folder was on at the call in hand, or "".
+	branch string
+}
+
+const maxTexts = 8 << 20
+
+func newPast(start string) *past {
+	return &past{start: start, seen: map[string]bool{}, made: map[string]bool{}, texts: map[string]string{}}
+}
+
+// recall puts what the transcript says of the machine in the place of what it is today.
+func (c *past) recall(env *effect.Env) {
+	today := *env
+	env.Git = func(dir string) effect.Repo {
+		repo := today.Git(dir)
+		if c.branch != "" && (dir == today.Dir || repo.Root != "" && repo.Root == today.Git(today.Dir).Root) {
+			repo.Branch = c.branch
+		}
+		return repo
+	}
+	env.ReadFile = func(path string) ([]byte, error) {
+		if text, ok := c.texts[filepath.Clean(path)]; ok {
+			return []byte(text), nil
+		}
+		return today.ReadFile(path)
+	}
 }
 
 func (c *past) isNew(id string) bool {
@@ -37,8 +66,21 @@ func (c *past) note(call toolcall.Examined) {
 			copiedOver := f.Effect == effect.Write && !f.Fresh && !f.Gone && call.Command != ""
 			if t.Known && len(path) < 1000 && (touched || len(c.made) < maxRemembered) {
 				c.made[path] = made && !copiedOver || !touched && f.Fresh
+				c.noteText(path, f, call)
 			}
 		}
+	}
+}
+
+// noteText keeps what a file tool wrote. Any other change leaves the file as it is today.
+func (c *past) noteText(path string, f effect.Finding, call toolcall.Examined) {
+	if f.Effect != effect.Write {
+		return
+	}
+	c.held -= len(c.texts[path])
+	delete(c.texts, path)
+	if text := call.Params.Text("content"); f.Fresh && text != "" && c.held+len(text) <= maxTexts {
+		c.texts[path], c.held = text, c.held+len(text)
 	}
 }
 

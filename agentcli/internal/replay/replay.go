@@ -66,11 +66,14 @@ type Replay struct {
 func (r *Replay) Add(path string, from io.Reader) error {
 	r.report.Files++
 	var c *past
-	skipped, err := scan(path, from, func(hostName string, event host.Event) {
+	t := &transcript{path: path}
+	skipped, err := t.scan(from, func(hostName string, event host.Event) {
 		event.Dir = cmp.Or(event.Dir, r.Dir)
 		if c == nil {
-			c = &past{start: cmp.Or(event.Start, event.Dir), seen: map[string]bool{}, made: map[string]bool{}}
+			c = newPast(cmp.Or(event.Start, event.Dir))
+			r.Gate.Recall = c.recall
 		}
+		c.branch = t.branch
 		if h, err := all.Lookup(hostName); err == nil && c.isNew(event.CallID) {
 			r.judge(c, h, event)
 		}

@@ -46,6 +46,8 @@ type transcript struct {
 	path string
 	// dir is the folder that its calls are made in, or "".
 	dir string
+	// branch is the one that was checked out there, or "".
+	branch string
 	// codeMode says that Codex's calls are now made from a script.
 	codeMode bool
 }
@@ -74,8 +76,8 @@ func Below(dir string) (paths []string) {
 }
 
 // scan gives each tool call in a transcript to found, and counts the lines that are damaged or too long.
-func scan(path string, r io.Reader, found func(hostName string, event host.Event)) (skipped int, err error) {
-	t, candidates, lines := &transcript{path: path}, formats(), plainfile.NewLines(r, maxLine)
+func (t *transcript) scan(r io.Reader, found func(hostName string, event host.Event)) (skipped int, err error) {
+	candidates, lines := formats(), plainfile.NewLines(r, maxLine)
 	for lines.Next() {
 		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")))
 		if lines.TooLong() || len(line) > 0 && (line[0] != '{' || !json.Valid(line)) {
@@ -100,10 +102,10 @@ func scan(path string, r io.Reader, found func(hostName string, event host.Event
 	return skipped, lines.Err()
 }
 
-func readClaudeCode(_ *transcript, line []byte) (events []host.Event) {
+func readClaudeCode(t *transcript, line []byte) (events []host.Event) {
 	var entry struct {
-		Type, Cwd string
-		Message   struct {
+		Type, Cwd, GitBranch string
+		Message              struct {
 			Content []struct {
 				Type, ID, Name string
 				Input          json.RawMessage
@@ -111,6 +113,9 @@ func readClaudeCode(_ *transcript, line []byte) (events []host.Event) {
 		}
 	}
 	_ = json.Unmarshal(line, &entry) // Other entries have other shapes.
+	if t.branch = entry.GitBranch; t.branch == "HEAD" {
+		t.branch = ""
+	}
 	for _, block := range entry.Message.Content {
 		if block.Type == "tool_use" {
 			events = append(events, host.Event{Tool: block.Name, Params: block.Input, Dir: entry.Cwd, CallID: block.ID})
