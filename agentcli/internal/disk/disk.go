@@ -39,19 +39,46 @@ func (*Disk) Resolve(path string) string { return machine.Resolve(path) }
 // Root implements rule.Disk.
 func (*Disk) Root(dir string) string { return string(repo.Find(dir)) }
 
-// Glob implements rule.Disk. As in a shell, a wildcard does not match a leading dot.
-func (*Disk) Glob(pattern string) ([]string, bool) {
-	matches, err := filepath.Glob(pattern)
-	wanted := strings.Split(filepath.Clean(pattern), "/")
-	matches = slices.DeleteFunc(matches, func(match string) bool {
-		for i, name := range strings.Split(filepath.Clean(match), "/") {
-			if strings.HasPrefix(name, ".") && strings.IndexAny(wanted[i], "*?") == 0 {
-				return true
+// Glob implements rule.Disk.
+func (*Disk) Glob(dir string, pattern []string) ([]string, bool) {
+	matches := []string{dir}
+	for _, part := range pattern {
+		var deeper []string
+		for _, parent := range matches {
+			names, err := matching(parent, part)
+			if err != nil || len(deeper)+len(names) > maxMatches {
+				return nil, false
+			}
+			for _, name := range names {
+				deeper = append(deeper, filepath.Join(parent, name))
 			}
 		}
-		return false
-	})
-	return matches, err == nil && len(matches) <= maxMatches
+		matches = deeper
+	}
+	return matches, true
+}
+
+// matching returns the names in a folder that one element of a pattern stands for. As in
+// a shell, a wildcard does not match a leading dot. What cannot be listed has no matches.
+func matching(dir, part string) (names []string, _ error) {
+	if !strings.ContainsAny(part, "*?[") {
+		if _, err := os.Lstat(filepath.Join(dir, part)); err == nil {
+			names = append(names, part)
+		}
+		return names, nil
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		matches, err := filepath.Match(strings.ReplaceAll(part, "[!", "[^"), name)
+		if err != nil {
+			return nil, err
+		}
+		if name == part || matches && (name[0] != '.' || part[0] != '*' && part[0] != '?') {
+			names = append(names, name)
+		}
+	}
+	return names, nil
 }
 
 // Find implements rule.Disk.

@@ -57,16 +57,18 @@ func TestNothingThatGitTracksIsBuildOutput(t *testing.T) {
 }
 
 func TestOnlyWhatGitCanRestoreIsRecoverable(t *testing.T) {
-	files := []string{"a.txt", "edited.txt", "docs/a.md", "docs/b.md", "mixed/a.md"}
+	files := []string{"a.txt", "edited.txt", "docs/a.md", "docs/b.md", "mixed/a.md", "app/[id]/page.tsx", "app/s"}
 	for i := range 21 {
 		files = append(files, fmt.Sprint("many/", i))
 	}
 	r := committed(t, "deleting-files", files...)
-	for _, file := range []string{"edited.txt", "mixed/new.md", ".env", "staged.txt"} {
+	for _, file := range []string{"edited.txt", "mixed/new.md", ".env", "staged.txt", "app/[slug]/new.tsx"} {
 		r.write(file, "work")
 	}
 	r.git("add", "staged.txt")
 	r.allows("rm a.txt", "git rm -r docs", "rm docs/*.md", "rm many/1*", "git worktree remove ../tree", "git branch -d done")
+	r.allows("rm 'app/[id]/page.tsx'", "rm -r 'app/[id]'")
+	r.held("rm -r 'app/[slug]'", "rm 'app/[slug]/new.tsx'")
 	r.held("rm edited.txt", "rm staged.txt", "rm -r mixed", "rm .env", "rm -rf .git", "rm -r .", "rm missing.txt", "rm *.none", "rm -r many", "rm many/1*; rm many/[2-9]* many/0",
 		"mv ~/photos/a.jpg a.txt && rm a.txt", "cp -r ~/photos docs/ && rm -r docs", "git worktree remove --force ../tree", "rm -r out/")
 

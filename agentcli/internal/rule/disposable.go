@@ -59,10 +59,12 @@ func (j *judge) inTemp(path string) bool {
 	})
 }
 
-// buildOutput reports whether a resolved path is well-known build output. Only the
-// names below the project count, so that a project which itself lives in a folder
-// called build is not all free. Nothing that git tracks is build output.
-func (j *judge) buildOutput(path string) bool {
+// buildOutput reports whether a resolved path is well-known build output. Nothing that git tracks is.
+func (j *judge) buildOutput(path string) bool { return j.namedAsOutput(path) && !j.Disk.Tracked(path) }
+
+// namedAsOutput counts only the names below the project, so that a project which
+// itself lives in a folder called build is not all free.
+func (j *judge) namedAsOutput(path string) bool {
 	base := j.projectAt(j.call.Dir).dir
 	inProject := base != "" && inside(base, path)
 	if !inProject {
@@ -71,10 +73,10 @@ func (j *judge) buildOutput(path string) bool {
 	if !inside(base, path) {
 		return false
 	}
-	generated := slices.ContainsFunc(strings.Split(path[len(base):], "/"), func(name string) bool {
-		return slices.Contains(toolOutput, name) || hasSuffix(name, toolOutputSuffixes) || inProject && slices.Contains(projectOutput, name)
+	return slices.ContainsFunc(elements(path[len(base):]), func(name string) bool {
+		return slices.Contains(toolOutput, name) || hasSuffix(name, toolOutputSuffixes) ||
+			inProject && slices.Contains(projectOutput, name)
 	})
-	return generated && !j.Disk.Tracked(path)
 }
 
 // recoverable reports whether deleting a resolved path loses nothing, along with
@@ -96,15 +98,20 @@ func (j *judge) findRecoverable() map[string]int {
 			continue
 		}
 		for _, t := range f.Targets {
-			places, _ := j.places(t)
-			if strings.Contains(t.Value, "**") || isGlob(t.Value) && len(places) < 2 {
+			places, known := j.places(t)
+			if !known || strings.Contains(t.Value, "**") {
 				continue
 			}
+			existing := places
+			if isGlob(t.Value) {
+				matches, _ := j.expand(t.Value)
+				existing = j.placesOf(matches...)
+			}
 			for _, path := range places {
-				if _, seen := found[path]; seen || j.filledByCall(path) {
+				if _, seen := found[path]; seen || len(existing) == 0 || j.filledByCall(path) {
 					continue
 				}
-				if isGlob(path) && isGlob(t.Value) && path == places[len(places)-1] {
+				if !slices.Contains(existing, path) {
 					found[path] = 0 // The pattern itself, whose matches are each judged.
 				} else if committed, ok := j.Disk.Recoverable(path); ok {
 					found[path], total = committed, total+committed

@@ -104,11 +104,11 @@ func (j *judge) builtIn(set Set) []Hold {
 		switch {
 		case f.Effect == effect.Tamper:
 			hold(Tamper, tamperTitle)
-		case set.NoPolicy && heldWithoutPolicy(f.Effect):
-			hold(NoPolicy, noPolicyTitle)
 		case f.Effect == effect.Opaque && slices.ContainsFunc(set.Rules, enforcedForTwo):
 			hold(Opaque, opaqueForTwoTitle)
 			held[len(held)-1].Rule.People = twoPeople
+		case set.NoPolicy && heldWithoutPolicy(f.Effect):
+			hold(NoPolicy, noPolicyTitle)
 		case f.Effect == effect.Opaque && slices.ContainsFunc(set.Rules, mindsOpaque):
 			hold(Opaque, opaqueTitle)
 		}

@@ -48,7 +48,7 @@ func ExceptionFor(h Hold, facts Facts) (except message.Conditions) {
 	j, keys := &judge{Facts: facts}, template.Conditions(string(h.Finding.Effect))
 	for _, t := range h.Targets {
 		switch {
-		case !t.Known:
+		case !t.Known, t.Kind != effect.Path && hasWildcard(t.Value):
 		case t.Kind == effect.Path && slices.Contains(keys, keyPaths) && h.Finding.Effect != effect.Upload:
 			if path := j.resolve(t.Value); !contains(filepath.Clean(fixedPart(path)), j.resolve(j.Home)) {
 				except.Paths = append(except.Paths, path)

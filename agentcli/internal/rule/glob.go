@@ -22,13 +22,23 @@ func (j *judge) places(t effect.Target) (places []string, known bool) {
 	if t.Kind != effect.Path || !t.Known || !filepath.IsAbs(t.Value) {
 		return nil, false
 	}
-	names, known := j.expand(t.Value)
+	if !isGlob(t.Value) {
+		return j.placesOf(t.Value), true
+	}
+	// The pattern stands for what the call may yet put there.
+	if matches, known := j.expand(t.Value); known {
+		return j.placesOf(append(matches, t.Value)...), true
+	}
+	return nil, false
+}
+
+func (j *judge) placesOf(names ...string) (places []string) {
 	for _, name := range names {
 		// Some programs act on a link and others on what it leads to, so both count.
 		dir, base := filepath.Split(strings.TrimRight(name, "/"))
 		places = append(places, j.resolve(name), filepath.Join(j.resolve(dir+"/"), base))
 	}
-	return slices.Compact(places), known
+	return slices.Compact(places)
 }
 
 // everyPlace reports whether t is a known path, and ok holds for each of its places.
@@ -37,42 +47,47 @@ func (j *judge) everyPlace(t effect.Target, ok func(path string) bool) bool {
 	return known && !slices.ContainsFunc(places, func(path string) bool { return !ok(path) })
 }
 
-// expand returns a pattern and what it matches now. Past "**" there is nothing
-// to look up, since that stands for a walk that follows no links.
-func (j *judge) expand(pattern string) (names []string, known bool) {
+// expand returns what a pattern matches now. Past "**" there is nothing to look
+// up, since that stands for a walk that follows no links.
+func (j *judge) expand(pattern string) (matches []string, known bool) {
 	fixed := fixedPart(pattern)
-	if fixed == pattern {
-		return []string{pattern}, true
-	}
-	rest := strings.Split(strings.Trim(pattern[len(fixed):], "/"), "/")
-	levels := 0
-	for i, part := range rest {
-		// In some shells ".*" matches "..".
-		mayClimb := part == ".." || i < len(rest)-1 && isGlob(part) && strings.ContainsAny(part[:1], ".[")
-		if isGlob(part) {
-			levels++
-		}
-		unusual := strings.ContainsAny(part, "(){}\\") || strings.Contains(part, "[!") || strings.Contains(part, "[:")
-		if mayClimb || unusual || levels > maxGlobLevels {
-			return nil, false
-		}
-	}
-	head, tail, walks := strings.Cut("/"+strings.Join(rest, "/"), "/**")
-	root := j.resolve(fixed)
-	if strings.ContainsAny(root, globCharacters+"\\") {
+	rest := "/" + strings.Trim(pattern[len(fixed):], "/")
+	if !canExpand(elements(rest)) {
 		return nil, false
 	}
-	matches, known := j.Disk.Glob(root + head)
-	for _, match := range matches {
+	head, tail, walks := strings.Cut(rest, "/**")
+	matches, known = j.Disk.Glob(j.resolve(fixed), elements(head))
+	for i := range matches {
 		if walks {
-			match += "/**" + tail
+			matches[i] = strings.TrimSuffix(matches[i], "/") + "/**" + tail
 		}
-		names = append(names, match)
 	}
-	return append(names, pattern), known
+	return matches, known
+}
+
+// canExpand reports whether every shell reads a pattern as Disk.Glob does, and keeps below its first folder.
+func canExpand(pattern []string) bool {
+	levels := 0
+	for i, part := range pattern {
+		if hasWildcard(part) {
+			levels++
+		}
+		// In some shells ".*" matches "..".
+		matchesParent, _ := filepath.Match(part, "..")
+		mayClimb := part == ".." || matchesParent && i < len(pattern)-1 && !hasWildcard(part[:1])
+		// A plain name in brackets, such as "(auth)", is a folder's.
+		grouped := strings.Contains(part, "(") && (isGlob(part) || strings.ContainsAny(part, "|@+!"))
+		if mayClimb || grouped || strings.ContainsAny(part, "{}\\") || strings.Contains(part, "[:") {
+			return false
+		}
+	}
+	return levels <= maxGlobLevels
 }
 
 func isGlob(path string) bool { return strings.ContainsAny(path, globCharacters) }
+
+// hasWildcard is isGlob without brackets, which are as likely to be part of a file's name.
+func hasWildcard(path string) bool { return strings.ContainsAny(path, "*?") }
 
 // fixedPart returns a pattern up to the folder before its first wildcard.
 func fixedPart(pattern string) string {
@@ -114,7 +129,7 @@ func covers(want, name string, last bool) bool {
 	if want == name || want == "**" {
 		return true
 	}
-	if isGlob(name) {
+	if hasWildcard(name) {
 		return want == "*" && (name != "**" || last)
 	}
 	matched, _ := filepath.Match(want, name)

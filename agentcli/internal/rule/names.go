@@ -32,7 +32,7 @@ func branchIs(entry, branch string) certainty { return certain(wildcard(entry, b
 
 // hostIs takes a name to cover its subdomains.
 func hostIs(entry, host string) certainty {
-	entry, host = strings.ToLower(entry), strings.TrimSuffix(strings.ToLower(host), ".")
+	entry, host = strings.TrimSuffix(strings.ToLower(entry), "."), strings.TrimSuffix(strings.ToLower(host), ".")
 	return certain(wildcard(entry, host) || wildcard("*."+entry, host))
 }
 

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,11 +33,10 @@ func (j *judge) byPaths(r Rule, f effect.Finding) (certainty, []effect.Target) {
 	if f.Effect != effect.Delete {
 		targets = ofKind(targets, effect.Path)
 	}
-	isAccess := f.Effect == effect.Read || f.Effect == effect.Write
 	if f.Search != nil {
 		return p.bySearch(f)
 	}
-	if isAccess && len(targets) == 0 {
+	if isAccess(f) && len(targets) == 0 {
 		return no, nil
 	}
 	return strictest(targets, func(t effect.Target) certainty {
@@ -44,12 +44,12 @@ func (j *judge) byPaths(r Rule, f effect.Finding) (certainty, []effect.Target) {
 		switch {
 		case t.Kind != effect.Path && t.Known:
 			return certain(!narrowed) // A table or a container is no file.
-		case !known && isAccess && !t.Known:
+		case !t.Known && isAccess(f):
 			return p.byLastName(t.Value)
 		case !known:
 			return maybe
 		case narrowed:
-			return p.byOnly(append(places, filepath.Clean(t.Value)), !isAccess)
+			return p.byOnly(f, append(places, filepath.Clean(t.Value)))
 		}
 		return certain(slices.ContainsFunc(places, func(path string) bool {
 			return !p.excuses(path) && (!switches || !j.disposable(r, path))
@@ -57,28 +57,57 @@ func (j *judge) byPaths(r Rule, f effect.Finding) (certainty, []effect.Target) {
 	})
 }
 
-// byOnly reports whether one of places is named. With whole, what is below them counts too.
-func (p pathRule) byOnly(places []string, whole bool) certainty {
+func isAccess(f effect.Finding) bool { return f.Effect == effect.Read || f.Effect == effect.Write }
+
+// byOnly reports whether one of places is named, or holds something named that the step reaches.
+func (p pathRule) byOnly(f effect.Finding, places []string) certainty {
 	if slices.ContainsFunc(places, p.restricts) {
 		return yes
 	}
 	highest := no
 	for _, place := range slices.Compact(places) {
-		if !whole && !strings.Contains(place, "**") || isGlob(place) && !strings.Contains(place, "**") || !p.mayBeBelow(place) {
-			continue
-		}
-		pattern := elements(place)
-		found, sure := p.Disk.Find(filepath.Clean(fixedPart(place)), func(path string) bool {
-			return p.restricts(path) && withinPattern(pattern, elements(path))
-		})
-		switch {
-		case found != "" && whole, p.holdsNamedFolder(place) && whole:
-			return yes
-		case found != "" || !sure:
-			highest = maybe
-		}
+		highest = max(highest, p.byWhatIsBelow(f, place))
 	}
 	return highest
+}
+
+// byWhatIsBelow judges a step on a folder. Deleting or sending one takes all that is in it.
+// Copying onto it may change any of that, and moving it takes that out from under a rule.
+func (p pathRule) byWhatIsBelow(f effect.Finding, place string) certainty {
+	dir, _, walks := strings.Cut(place, "/**")
+	dir = cmp.Or(dir, "/")
+	switch {
+	case walks:
+	case f.Effect == effect.Read && !p.movesAway(f):
+		return no
+	case p.holdsNamedFolder(dir) && isAccess(f) && !f.Gone:
+		return maybe
+	case p.holdsNamedFolder(dir):
+		return yes
+	case isAccess(f) && (!f.Gone || p.inTemp(dir) || p.namedAsOutput(dir)):
+		return no // A name that may be at any depth is not looked for in what is only scratch.
+	}
+	if !p.mayBeBelow(dir) {
+		return no
+	}
+	pattern := elements(place)
+	found, sure := p.Disk.Find(dir, func(path string) bool {
+		return p.restricts(path) && withinPattern(pattern, elements(path))
+	})
+	switch {
+	case found != "" && !isAccess(f):
+		return yes
+	case found != "" || !sure:
+		return maybe
+	}
+	return no
+}
+
+// movesAway reports whether a read is that of a move's source.
+func (j *judge) movesAway(read effect.Finding) bool {
+	return slices.ContainsFunc(j.call.Accesses, func(f effect.Finding) bool {
+		return f.Gone && slices.ContainsFunc(f.Targets, func(t effect.Target) bool { return slices.Contains(read.Targets, t) })
+	})
 }
 
 // mayBeBelow reports whether a walk from a place could come to a named path.
@@ -93,7 +122,7 @@ func (p pathRule) mayBeBelow(place string) bool {
 // holdsNamedFolder reports whether a place is above one that the rule names in
 // full, which a walk might not reach within its bound.
 func (p pathRule) holdsNamedFolder(place string) bool {
-	return !isGlob(place) && slices.ContainsFunc(p.only.Paths, func(entry string) bool {
+	return slices.ContainsFunc(p.only.Paths, func(entry string) bool {
 		folder, pattern, anchored := p.folder(entry)
 		return anchored && pattern == "" && inside(strings.ToLower(place), strings.ToLower(folder)) && !p.excuses(folder)
 	})

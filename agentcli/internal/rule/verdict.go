@@ -111,8 +111,9 @@ type Facts struct {
 type Disk interface {
 	// Resolve follows links, as far as the path exists.
 	Resolve(path string) string
-	// Glob returns what a pattern matches now, or false if that cannot be told.
-	Glob(pattern string) ([]string, bool)
+	// Glob returns what the elements of a pattern match below dir now, or false if that cannot
+	// be told. An element also matches the file of that very name, as "[id]" may be.
+	Glob(dir string, pattern []string) ([]string, bool)
 	// Find returns a path below dir that matches. Past a bound it is not sure.
 	Find(dir string, match func(path string) bool) (found string, sure bool)
 	// Root returns the top folder of the repository that holds dir, or "".
