@@ -1,31 +1,22 @@
 import { JOIN_PATH } from "../devices/link.ts";
+import { NoAgentsHere } from "../devices/NoAgentsHere.tsx";
 import { isGuestOnly } from "../devices/role.ts";
 import { featuresFor } from "../features/list.ts";
 import { contact } from "../inbox/sync.ts";
 import { listAllAgents } from "../storage/agents.ts";
 import type { Agent } from "../storage/schema.ts";
-import {
-  Badge,
-  Button,
-  Group,
-  IconButton,
-  Loaded,
-  NoAgents,
-  Row,
-  Screen,
-  Slot,
-  useLive,
-} from "../ui/index.ts";
+import { Badge, Button, Group, IconButton, Loaded, Row, Screen, Slot, useLive } from "../ui/index.ts";
 import { FormerAgents } from "./FormerAgents.tsx";
 
 export function AgentsScreen() {
   const guestOnly = useLive(isGuestOnly).value;
+  const live = useLive(listAllAgents);
   return (
     <Screen title="Agents" actions={<IconButton icon="settings" label="Settings" to="/settings" />}>
-      <Loaded live={useLive(listAllAgents)}>
+      <Loaded live={live}>
         {(agents) =>
           agents.length === 0 ? (
-            <NoAgents />
+            <NoAgentsHere />
           ) : (
             <>
               <Group>
@@ -48,9 +39,11 @@ export function AgentsScreen() {
           )
         }
       </Loaded>
-      <Button kind="plain" small icon="person" to={JOIN_PATH}>
-        I have an invitation
-      </Button>
+      {!(guestOnly && live.value?.length === 0) && (
+        <Button kind="plain" small icon="person" to={JOIN_PATH}>
+          I have an invitation
+        </Button>
+      )}
       <FormerAgents />
     </Screen>
   );

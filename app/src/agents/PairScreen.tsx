@@ -2,6 +2,7 @@ import "./pair.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { deleteChannel, isWrongKey } from "../protocol/relay.ts";
+import { starter } from "../rules/saved.ts";
 import { relaySetup } from "../settings/relay.ts";
 import { getAgent, isConnected } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";
@@ -19,6 +20,7 @@ import {
   navigate,
   Prose,
   Screen,
+  Slot,
   Spinner,
   useLive,
   useNow,
@@ -28,7 +30,13 @@ import { CarryOnOffer } from "./CarryOn.tsx";
 import { forget } from "./lifecycle.ts";
 import { codeExpiresAt, failPairing, startPairing } from "./pairing.ts";
 
+const loadStarter = async () => (await import("../rules/screens.tsx")).StarterScreen;
+
 export function PairScreen() {
+  const picked = useLive(async (tx) => (await starter.get(tx)) !== undefined);
+  if (picked.state === "loading") return null;
+  // A device that began as a guest has had no first run, and its first agent would get no rules.
+  if (picked.value === false) return <Slot load={loadStarter} props={{ next() {} }} />;
   const help = (
     <Button kind="plain" small onClick={() => ask("Set up the agent", () => <AgentSetup />)}>
       The agent has no agentcli yet

@@ -5,7 +5,7 @@ import { getAgent, isConnected, listAgents, updateAgent } from "../storage/agent
 import { type ReadTx, type Tx, write } from "../storage/db.ts";
 import { appendLog, moveLog } from "../storage/log.ts";
 import type { Agent } from "../storage/schema.ts";
-import { dropPairing, unusedName } from "./lifecycle.ts";
+import { dropPairing, takeName } from "./lifecycle.ts";
 import { forgetFormer, listFormer, type Profile, profileOf } from "./profile.ts";
 import { both, changes, getSettings, putSettings, type Settings } from "./settings.ts";
 
@@ -57,7 +57,7 @@ export async function inheritedSettings(tx: ReadTx, heir: Agent, earlier: Settin
 export async function inheritPast(tx: Tx, heir: Agent, profile: Profile) {
   await forgetFormer(tx, profile, heir.id);
   await moveLog(tx, profile.id, heir.id);
-  const name = await unusedName(tx, profile.name, heir.id);
+  const name = await takeName(tx, profile.name, heir.id);
   const formerIds = [...new Set([...(heir.formerIds ?? []), ...profile.formerIds, profile.id])];
   await updateAgent(tx, heir.id, { name, formerIds });
   const detail = `It was paired again, as ${heir.name}.`;

@@ -18,7 +18,7 @@ export async function markHeard(tx: Tx, { agent: { id }, message }: Incoming) {
   if (message.type === "agent_hello") {
     agent.version = text(message.version).slice(0, 64);
     agent.host ??= cleanName(text(message.name));
-    if (agent.name === DEFAULT_NAME) agent.name = await unusedName(tx, agent.host || "Agent", id);
+    if (agent.name === DEFAULT_NAME) agent.name = await takeName(tx, agent.host || "Agent", id);
   }
   const completes = agent.state === "confirming";
   if (completes) Object.assign(agent, { state: "paired", pairedAt: Date.now() });
@@ -31,9 +31,18 @@ export async function markHeard(tx: Tx, { agent: { id }, message }: Incoming) {
 const otherNames = async (tx: Tx, id: string) =>
   (await listAllAgents(tx)).filter((agent) => agent.id !== id).map(({ name }) => name);
 
-/** An agent suggests its own name, and must not be able to pass for another. */
-export const unusedName = async (tx: Tx, wanted: string, id: string) =>
-  distinctName(wanted, await otherNames(tx, id));
+/**
+ * An agent suggests its own name, and must not be able to pass for another. A guest's pairing that has ended
+ * holds nothing to carry on, so it goes and leaves its name.
+ */
+export async function takeName(tx: Tx, wanted: string, id: string): Promise<string> {
+  for (const other of await listAllAgents(tx)) {
+    const ended = other.guest && !isConnected(other);
+    if (ended && lookOf(other.name) === lookOf(wanted))
+      await dropPairing(tx, other.id, "The agent was paired again.");
+  }
+  return distinctName(wanted, await otherNames(tx, id));
+}
 
 export async function rename(tx: Tx, id: string, typed: string) {
   const name = cleanName(typed);

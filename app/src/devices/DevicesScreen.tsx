@@ -3,9 +3,10 @@ import { can } from "../storage/agents.ts";
 import { type ReadTx, write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
 import { Badge, Banner, Button, confirm, Group, IconButton, Loaded, Row, Screen } from "../ui/index.ts";
-import { type Tone, useLive } from "../ui/index.ts";
+import { Prose, type Tone, useLive } from "../ui/index.ts";
 import { type Device, getDevices, MAX_DEVICES } from "./list.ts";
 import { removeDevice, type Standing, standingOf, titleOf, unconfirmedRemovals } from "./manage.ts";
+import { OpenInvitation } from "./OpenInvitation.tsx";
 import { agentPath, OwnAgent } from "./parts.tsx";
 
 const MARKS: Record<Standing, [Tone, string]> = {
@@ -14,6 +15,13 @@ const MARKS: Record<Standing, [Tone, string]> = {
   unpaired: ["warn", "Has not paired with the agent"],
   gone: ["warn", "Has left"],
   lapsed: ["warn", "Lapsed, and being renewed"],
+};
+
+const ADVICE: Partial<Record<Standing, string>> = {
+  unconfirmed:
+    "The agent confirms a device at its next request, or when you run `agentcli heartbeat` on its computer.",
+  unpaired:
+    "Run the command that the new device shows. If that has run out, remove the device and invite it again.",
 };
 
 const FOOTER =
@@ -39,6 +47,7 @@ function Devices({ agent }: { agent: Agent }) {
     <Loaded live={useLive((tx) => load(tx, agent.id), [agent.id])}>
       {({ devices, standings, removals }) => (
         <>
+          <OpenInvitation agent={agent} />
           {removals.map((device) => (
             <Banner key={device.channel} tone="warn" title="Removal not confirmed yet">
               {titleOf(device, devices)} may count until {agent.name} and the relay have both heard of it.
@@ -55,6 +64,14 @@ function Devices({ agent }: { agent: Agent }) {
               />
             ))}
           </Group>
+          {Object.entries(ADVICE).map(
+            ([standing, advice]) =>
+              standings.includes(standing as Standing) && (
+                <p key={standing} class="muted">
+                  <Prose text={advice} />
+                </p>
+              ),
+          )}
           <Adding agent={agent} full={devices.guests.length + 1 >= MAX_DEVICES} />
         </>
       )}

@@ -157,7 +157,7 @@ export function GuestBanner({ agent, view, pausing }: { agent: Agent; view: View
   if (view.paused) {
     return (
       <Banner tone="warn" icon="pause" title={`${agent.name} is paused`}>
-        Only {owner} can resume it.
+        Only {owner}’s first device can resume it.
       </Banner>
     );
   }

@@ -1,12 +1,22 @@
-import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { encode } from "uqr";
 import { MAX_NAME } from "../agents/name.ts";
 import type { RouteProps } from "../features/feature.ts";
 import { read, write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
-import { Button, Empty, errorText, Field, Form, formatClock, goBack, Group, Screen } from "../ui/index.ts";
-import { Select, Spinner, toast, useLive, useNow } from "../ui/index.ts";
+import {
+  Button,
+  copyText,
+  Empty,
+  errorText,
+  Field,
+  Form,
+  formatClock,
+  goBack,
+  Group,
+  Screen,
+} from "../ui/index.ts";
+import { Select, Spinner, useLive, useNow } from "../ui/index.ts";
 import { closeInvitation, getInvitation, type Invitation, invite, serveInvitation } from "./invite.ts";
 import { type DeviceList, getDevices, otherPeople } from "./list.ts";
 import { admit } from "./manage.ts";
@@ -42,42 +52,36 @@ function Inviting({ agent }: { agent: Agent }) {
     return () => leaving.abort();
   }, [invitation?.line.id]);
 
-  const again = (
-    <Button kind="primary" onClick={begin}>
-      Get a new invitation
-    </Button>
-  );
   if (invitation?.candidate && devices)
     return <Admit agent={agent} code={invitation.candidate.code} devices={devices} />;
   if (error) {
     return (
-      <Empty icon="alert" tone="warn" title="No invitation" action={again}>
+      <Empty icon="alert" tone="warn" title="No invitation" action={<Again kind="primary" onClick={begin} />}>
         {errorText(error)}
       </Empty>
     );
   }
   return invitation ? (
-    <Offer invitation={invitation} again={again} />
+    <Offer invitation={invitation} begin={begin} />
   ) : (
     <Spinner label="Getting an invitation…" />
   );
 }
 
-function Offer({
-  invitation: { link, endsAt },
-  again,
-}: {
-  invitation: Invitation;
-  again: ComponentChildren;
-}) {
+const Again = (props: { kind: "primary" | "plain"; onClick(): unknown }) => (
+  <Button {...props}>Get a new invitation</Button>
+);
+
+function Offer({ invitation: { link, endsAt }, begin }: { invitation: Invitation; begin(): unknown }) {
   const left = endsAt - useNow();
-  async function copy() {
-    await navigator.clipboard.writeText(link);
-    toast("Copied");
-  }
   if (left <= 0) {
     return (
-      <Empty icon="clock" tone="neutral" title="The invitation ran out" action={again}>
+      <Empty
+        icon="clock"
+        tone="neutral"
+        title="The invitation ran out"
+        action={<Again kind="primary" onClick={begin} />}
+      >
         One lasts five minutes. No device was added.
       </Empty>
     );
@@ -91,11 +95,12 @@ function Offer({
       >
         <QRCode text={link} />
         <p class="footnote join-link">{link}</p>
-        <Button icon="copy" onClick={copy}>
+        <Button icon="copy" onClick={() => copyText(link)}>
           Copy link
         </Button>
       </Group>
       <Spinner label="Waiting for the other device" />
+      <Again kind="plain" onClick={begin} />
     </>
   );
 }
@@ -153,7 +158,8 @@ function Admit({ agent, code, devices }: { agent: Agent; code: string; devices: 
         <Field label="Device name" placeholder="Laptop" value={name} onInput={setName} maxLength={MAX_NAME} />
       </Group>
       <p class="muted">
-        The other device also shows a command. Run it on the agent’s computer within five minutes.
+        The other device also shows a command, for five minutes. Run it on the agent’s computer, if you have
+        not yet.
       </p>
       <Button kind="primary" submit>
         The codes match: admit it

@@ -27,6 +27,9 @@ const invitations = records<Invitation>("devices-invitation");
 
 export const getInvitation = (tx: ReadTx, agentId: string) => invitations.get(tx, agentId);
 
+export const isOwnInvitation = async (tx: ReadTx, link: string) =>
+  (await invitations.list(tx)).some(({ value }) => value.link === link);
+
 /** Ends an agent's invitation, and its candidate's channel unless that was admitted. */
 export async function closeInvitation(tx: Tx, agentId: string, admitted = false) {
   const invitation = await getInvitation(tx, agentId);

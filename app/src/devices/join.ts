@@ -1,16 +1,16 @@
 // A new device's side of an invitation, up to the code that it shows. From there it pairs as any device does.
-import { unusedName } from "../agents/lifecycle.ts";
+import { takeName } from "../agents/lifecycle.ts";
 import { cleanName } from "../agents/name.ts";
 import { firstRunStep } from "../onboarding/progress.ts";
 import { newSigningKey } from "../protocol/envelope.ts";
 import { text } from "../protocol/json.ts";
 import { newHandshake, offer } from "../protocol/pairing.ts";
 import { checkSlot, claimPairing, isUnauthorized, RelayError } from "../protocol/relay.ts";
-import { write } from "../storage/db.ts";
+import { read, write } from "../storage/db.ts";
 import type { Agent } from "../storage/schema.ts";
-import { deviceCode, GUEST_MARK, INVITATION_SECONDS, keepTrying, parseLink } from "./invitation.ts";
+import { deviceCode, GUEST_MARK, INVITATION_SECONDS, keepTrying, linkOf, parseLink } from "./invitation.ts";
 import { receiveOn, sendOn } from "./invitation.ts";
-import { unlessPassing } from "./invite.ts";
+import { isOwnInvitation, unlessPassing } from "./invite.ts";
 
 const SPENT =
   "This invitation was already used, was cancelled or is over five minutes old. Ask for a new one.";
@@ -23,6 +23,8 @@ function explain(error: unknown): never {
 /** Spends an invitation, and returns the id of the agent-to-be, which holds the codes. */
 export async function join(link: string, stop: AbortSignal): Promise<string> {
   const { relay, slot, secret } = parseLink(link);
+  if (await read((tx) => isOwnInvitation(tx, linkOf(relay, slot, secret))))
+    throw new Error("This device made that invitation. Open it on the other one.");
   const { signingKey, publicKey } = await newSigningKey();
   const handshake = newHandshake(publicKey);
   const message = { type: "guest_offer", offer: (await offer(handshake)) + GUEST_MARK } as const;
@@ -49,9 +51,10 @@ export async function join(link: string, stop: AbortSignal): Promise<string> {
     guest: { code: await deviceCode(id, publicKey) },
   };
   await write(async (tx) => {
-    const name = await unusedName(tx, cleanName(text(given.agent)) || "Agent", id);
+    const name = await takeName(tx, cleanName(text(given.agent)) || "Agent", id);
     await tx.objectStore("agents").add({ ...agent, name });
-    if (((await firstRunStep.get(tx)) ?? "welcome") === "welcome") await firstRunStep.put(tx, "done");
+    // A first run that is under way would cover the codes.
+    await firstRunStep.put(tx, "done");
   });
   return id;
 }

@@ -11,7 +11,7 @@ import { records } from "../storage/records.ts";
 import type { Agent } from "../storage/schema.ts";
 import { checkRoom, closeInvitation, getInvitation } from "./invite.ts";
 import { type Device, type DeviceList, getDevices, otherPeople, putDevices } from "./list.ts";
-import { isUnrevoked, revokeLater } from "./revoke.ts";
+import { isUnrevoked, revokeAfter, revokeLater } from "./revoke.ts";
 
 /** A list lasts a week, and is renewed well before. */
 const RENEW_MS = 24 * 3600 * 1000;
@@ -133,6 +133,13 @@ export async function standingOf(tx: ReadTx, agentId: string, device: Device): P
   return (["paired", "unpaired", "gone"] as const).find((known) => known === state) ?? "unconfirmed";
 }
 
+/** Reports whether anyone but the owner is listed, and not known to be unable to answer. */
+export async function hasOtherPerson(tx: ReadTx, agentId: string): Promise<boolean> {
+  const others = (await getDevices(tx, agentId)).guests.filter(({ person }) => person);
+  const standings = await Promise.all(others.map((device) => standingOf(tx, agentId, device)));
+  return standings.some((standing) => standing !== "gone" && standing !== "unpaired");
+}
+
 /** Makes the guests' pauses the policy's own, in the version that clears them. Only the owner's Resume ends that. */
 async function takeOverPauses(tx: Tx, agent: Agent, report: Report): Promise<Notice | void> {
   const devices = await getDevices(tx, agent.id);
@@ -172,6 +179,8 @@ export const receiveReport: Handler = ({ agent: { id }, message }) => {
     if (isNewer(report, await reports.get(tx, id))) await reports.put(tx, id, "", report);
     const paused = await takeOverPauses(tx, agent, report);
     await renew(tx, id);
+    // The relay is back, if it was away when a device was removed.
+    revokeAfter(tx);
     if (paused || !report.lapsed) return paused;
     const body = "It had lapsed, so only this device could answer. Open the app to see that it is renewed.";
     return {

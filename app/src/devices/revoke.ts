@@ -10,8 +10,10 @@ export const isUnrevoked = async (tx: ReadTx, id: string) => Boolean(await due.g
 /** Has a channel revoked once the transaction commits, or at a later resume if the relay is away. */
 export async function revokeLater(tx: Tx, { id, relay, token }: Channel) {
   await due.put(tx, NO_AGENT, id, { format: 1, id, relay, token });
-  tx.done.then(revokeDue).catch(() => {});
+  revokeAfter(tx);
 }
+
+export const revokeAfter = (tx: Tx) => void tx.done.then(revokeDue).catch(() => {});
 
 export async function revokeDue() {
   const revoke = async (channel: Channel) => {

@@ -1,12 +1,16 @@
 // What devices add to other features' screens.
 import { excerpt } from "../ui/hidden.ts";
+import { getPresence } from "../integrity/presence.ts";
+import { number } from "../protocol/json.ts";
 import { isFinal } from "../requests/outcome.ts";
 import { listRules } from "../rules/policy.ts";
 import type { ReadTx } from "../storage/db.ts";
 import type { Agent, StoredRequest } from "../storage/schema.ts";
 import { Badge, Banner, Button, Group, Row, Slot, useLive } from "../ui/index.ts";
 import { guestState } from "./guest.ts";
-import { getDevices, otherPeople } from "./list.ts";
+import { getDevices } from "./list.ts";
+import { hasOtherPerson } from "./manage.ts";
+import { OpenInvitation } from "./OpenInvitation.tsx";
 import { agentPath } from "./parts.tsx";
 import { decisionOf, describeAwaited } from "./tally.ts";
 
@@ -42,21 +46,24 @@ const awaitsOthers = ({ state, status, expiresAt }: StoredRequest) =>
   !decisionOf(status.tally);
 
 async function isShortOfPeople(tx: ReadTx, { id }: Agent) {
-  const forTwo = (await listRules(tx, id)).some(({ enabled, people }) => enabled && people);
-  return forTwo && otherPeople(await getDevices(tx, id)).length === 0;
+  const inFiles = (await getPresence(tx, id))?.ruleFiles.flatMap(({ rules }) => rules) ?? [];
+  const forTwo =
+    (await listRules(tx, id)).some(({ enabled, people }) => enabled && people) ||
+    inFiles.some(({ people }) => number(people) > 1);
+  return forTwo && !(await hasOtherPerson(tx, id));
 }
 
 async function load(tx: ReadTx) {
   const all = await tx.objectStore("agents").getAll();
+  const own = all.filter(({ guest, state }) => !guest && state === "paired");
   const short: Agent[] = [];
-  for (const agent of all)
-    if (agent.state === "paired" && (await isShortOfPeople(tx, agent))) short.push(agent);
+  for (const agent of own) if (await isShortOfPeople(tx, agent)) short.push(agent);
   const joined = all.filter(({ guest, state }) => guest && state !== "revoked" && state !== "failed");
   const guests = await Promise.all(
     joined.map(async (agent) => ({ agent, ...(await guestState(tx, agent.id)) })),
   );
   const halfway = (await tx.objectStore("requests").getAll()).filter(awaitsOthers);
-  return { short, guests, halfway };
+  return { own, short, guests, halfway };
 }
 
 const Open = ({ to, children }: { to: string; children: string }) => (
@@ -66,9 +73,12 @@ const Open = ({ to, children }: { to: string; children: string }) => (
 );
 
 export function DeviceBanners() {
-  const { short = [], guests = [], halfway = [] } = useLive(load).value ?? {};
+  const { own = [], short = [], guests = [], halfway = [] } = useLive(load).value ?? {};
   return (
     <>
+      {own.map((agent) => (
+        <OpenInvitation key={agent.id} agent={agent} />
+      ))}
       {short.map(({ id, name }) => (
         <Banner
           key={id}

@@ -10,7 +10,7 @@ import { getPolicy, isApplied, liveGrants, publish } from "../rules/policy.ts";
 import { can, getAgent } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";
 import { FakeChannel, loggedOutcomes } from "../testing/relay.ts";
-import { getPresence, protection } from "./presence.ts";
+import { getPresence, isHardened, protection } from "./presence.ts";
 import { accept, alertOf, getReview, hasUnreviewedAlert, headline } from "./review.ts";
 import { listWarnings } from "./warnings.ts";
 
@@ -179,6 +179,23 @@ test("an agent is protected only while a hook that has run has no problem", asyn
     m.hooks = structuredClone(hooks) as never;
     assert.deepEqual([(await m.beat()).length, await m.state()], [notices, state]);
   }
+});
+
+test("a host is hardened only by a hook of its own that says so and has no problem", async (t) => {
+  const m = await start(t, { first: false });
+  const hook = { name: "the hook", ran: true, problems: [], hardened: true };
+  m.hooks = [
+    { ...hook, host: "claude-code", hardened: false },
+    { ...hook, host: "claude-code" },
+    { ...hook, host: "codex", problems: [{ what: "its program is gone" }] },
+    { ...hook, host: "copilot", hardened: false },
+  ] as never;
+  await m.beat();
+  const { hooks } = (await read((tx) => getPresence(tx, m.agent.id)))!;
+  assert.deepEqual(
+    ["claude-code", "codex", "copilot"].filter((host) => isHardened(hooks, host)),
+    ["claude-code"],
+  );
 });
 
 test("an agent that cannot use its rules is never protected, and the owner is told once", async (t) => {

@@ -67,6 +67,9 @@ export async function getPresence(tx: ReadTx, agentId: string): Promise<Presence
 export const isQuiet = ({ lastSeen, intervalSeconds }: Presence, now = Date.now()) =>
   now - lastSeen > Math.max(3 * intervalSeconds, 900) * 1000;
 
+export const isHardened = (hooks: Hook[], host: string) =>
+  hooks.some((hook) => hook.host === host && hook.hardened && hook.problems.length === 0);
+
 function hookState({ hooks, faults }: Report): Protection {
   if (faults.length > 0) return "faulty";
   if (hooks.length === 0) return "unhooked";

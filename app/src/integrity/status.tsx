@@ -13,7 +13,7 @@ import {
   useNow,
 } from "../ui/index.ts";
 import { hostName } from "./hosts.ts";
-import { type Hook, isQuiet, type Problem, type Protection, protection } from "./presence.ts";
+import { type Hook, isHardened, isQuiet, type Problem, type Protection, protection } from "./presence.ts";
 import { reviewPath } from "./review.ts";
 import { standing } from "./standing.ts";
 
@@ -125,15 +125,13 @@ const HARDENING =
 function Hosts({ hooks }: { hooks: Hook[] }) {
   const hosts = [...new Set(hooks.map(({ host }) => host))];
   if (hosts.length === 0) return null;
-  const isHardened = (host: string) =>
-    hooks.some((hook) => hook.host === host && hook.hardened && hook.problems.length === 0);
   return (
     <Group title="Hosts" footer={<Prose text={HARDENING} />}>
       {hosts.map((host) => (
         <Row
           key={host}
           title={<AgentText text={hostName(host)} />}
-          value={isHardened(host) ? <Badge tone="good">Hardened</Badge> : "Not hardened"}
+          value={isHardened(hooks, host) ? <Badge tone="good">Hardened</Badge> : "Not hardened"}
         />
       ))}
     </Group>

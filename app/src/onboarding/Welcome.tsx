@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { JOIN_PATH } from "../devices/link.ts";
 import { relaySetup } from "../settings/relay.ts";
 import { RelayForm } from "../settings/RelayForm.tsx";
-import { Button, Icon, Instructions, Screen, toast, useLive } from "../ui/index.ts";
+import { Button, copyText, Icon, Instructions, Screen, useLive } from "../ui/index.ts";
 import { mustInstall } from "./install.ts";
 import { setupLink } from "./link.ts";
 import { testKeyStorage } from "./selftest.ts";
@@ -34,10 +34,6 @@ export function Welcome({ next, onRestore }: { next(): Promise<void>; onRestore(
 }
 
 function Install({ skip }: { skip(): void }) {
-  async function copy() {
-    await navigator.clipboard.writeText(setupLink.value);
-    toast("Copied");
-  }
   return (
     <>
       <section class="group">
@@ -45,7 +41,7 @@ function Install({ skip }: { skip(): void }) {
         <Instructions
           steps={[
             setupLink.value && (
-              <Button small icon="copy" onClick={copy}>
+              <Button small icon="copy" onClick={() => copyText(setupLink.value)}>
                 Copy the setup string
               </Button>
             ),

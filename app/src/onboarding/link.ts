@@ -2,6 +2,8 @@ import { signal } from "@preact/signals";
 import { JOIN_MARK, JOIN_PATH, joinLink } from "../devices/link.ts";
 import { navigate } from "../ui/router.ts";
 
+export const RELAY_PATH = "/settings/relay";
+
 /** The setup string that the app was opened with, if it was. It is used only once the owner taps Connect. */
 export const setupLink = signal("");
 
@@ -13,5 +15,5 @@ export function takeSetupLink() {
   }
   if (!location.hash.startsWith("#key=")) return;
   setupLink.value = location.href;
-  navigate("/settings/relay", { replace: true });
+  navigate(RELAY_PATH, { replace: true });
 }

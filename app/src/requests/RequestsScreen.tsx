@@ -1,10 +1,11 @@
+import { NoAgentsHere } from "../devices/NoAgentsHere.tsx";
 import type { RouteProps } from "../features/feature.ts";
 import { features } from "../features/list.ts";
 import { contact } from "../inbox/sync.ts";
 import { listAllAgents } from "../storage/agents.ts";
 import type { ReadTx } from "../storage/db.ts";
 import type { Agent, StoredRequest } from "../storage/schema.ts";
-import { Empty, IconButton, Loaded, NoAgents, Screen, Slot, Spinner, useLive } from "../ui/index.ts";
+import { Empty, IconButton, Loaded, Screen, Slot, Spinner, useLive } from "../ui/index.ts";
 import { opening } from "../ui/opening.ts";
 import { Banners } from "./Banners.tsx";
 import { Recent } from "./Recent.tsx";
@@ -58,7 +59,7 @@ function Waiting({ agents, requests, params }: RouteProps & { agents: Agent[]; r
 }
 
 function NothingWaiting({ agents }: { agents: Agent[] }) {
-  if (agents.length === 0) return <NoAgents />;
+  if (agents.length === 0) return <NoAgentsHere />;
   const paired = agents.filter((agent) => agent.state === "paired");
   if (paired.length > 0 && paired.every(({ id }) => contact.value[id] === undefined)) {
     return <Spinner label="Checking for requests…" />;

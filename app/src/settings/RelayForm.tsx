@@ -1,10 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { setupLink } from "../onboarding/link.ts";
 import { parseSetup } from "../protocol/setup.ts";
-import { Actions, ask, Button, Field, Form, Group, Slot, Spinner } from "../ui/index.ts";
+import { Button, Field, Form, Group } from "../ui/index.ts";
+import { PasteOrScan } from "./PasteOrScan.tsx";
 import { connectRelay } from "./relay.ts";
-
-const loadScanner = async () => (await import("./Scanner.tsx")).Scanner;
 
 interface RelayFormProps {
   title?: string;
@@ -26,21 +25,6 @@ export function RelayForm({ title, before, onConnected }: RelayFormProps) {
     setupLink.value = "";
     setTyped("");
   }
-  async function paste() {
-    try {
-      setTyped(await navigator.clipboard.readText());
-    } catch (cause) {
-      throw new Error("The clipboard could not be read. Hold the field, and choose Paste.", { cause });
-    }
-  }
-  async function scan() {
-    const text = await ask<string>("Scan the setup code", (done) => (
-      <Slot load={loadScanner} props={{ done }}>
-        <Spinner />
-      </Slot>
-    ));
-    if (text) setTyped(text);
-  }
   return (
     <Form onSubmit={connect}>
       <Group
@@ -60,14 +44,7 @@ export function RelayForm({ title, before, onConnected }: RelayFormProps) {
         <Button kind="primary" submit>
           Connect
         </Button>
-        <Actions>
-          <Button icon="copy" onClick={paste}>
-            Paste
-          </Button>
-          <Button icon="scan" onClick={scan}>
-            Scan code
-          </Button>
-        </Actions>
+        <PasteOrScan what="the setup code" onText={setTyped} />
       </div>
     </Form>
   );

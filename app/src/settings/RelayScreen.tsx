@@ -42,7 +42,7 @@ export function RelayScreen() {
           Connect only if it came from your own relay.
         </Banner>
       )}
-      <RelayForm title="Use another relay" onConnected={connected} />
+      <RelayForm title={live.value ? "Use another relay" : "Connect a relay"} onConnected={connected} />
     </Screen>
   );
 }

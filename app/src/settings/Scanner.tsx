@@ -36,7 +36,7 @@ export function Scanner({ done }: { done(text: string): void }) {
   if (failed) {
     return (
       <Banner tone="warn" title="The camera is not available">
-        Allow it in the system’s settings, or paste the setup string.
+        Allow it in the system’s settings, or close this and use Paste.
       </Banner>
     );
   }

@@ -23,9 +23,8 @@ async function check() {
 }
 
 export function SettingsScreen() {
-  const rows = featuresFor({ guest: useLive(isGuestOnly).value }).flatMap(
-    (feature) => feature.settingsRow ?? [],
-  );
+  const guest = useLive(isGuestOnly).value;
+  const rows = featuresFor({ guest }).flatMap((feature) => feature.settingsRow ?? []);
   const relay = useLive(relaySetup.get).value?.relay;
   const notifications = useLive(reach).value;
   const [persisted, setPersisted] = useState(true);
@@ -44,7 +43,10 @@ export function SettingsScreen() {
         />
         <Row icon="server" title="Relay" detail={relay && new URL(relay).host} to="/settings/relay" />
       </Group>
-      <Group title="Your data" footer={storage}>
+      <Group
+        title="Your data"
+        footer={guest ? "Your keys and history are stored only on this device." : storage}
+      >
         {rows.map(({ path, label, icon, note }) => (
           <Row
             key={path}

@@ -1,10 +1,11 @@
 // Puts a waiting request on screen when the app comes back. On an iPhone, a tap on its notification may only
 // reopen the last screen.
+import { JOIN_PATH, joinLink } from "../devices/link.ts";
 import { firstRunStep } from "../onboarding/progress.ts";
 import { requestPath } from "../requests/check.ts";
 import { listWaiting } from "../requests/store.ts";
 import { onChange, read } from "../storage/db.ts";
-import { setupLink } from "../onboarding/link.ts";
+import { RELAY_PATH, setupLink } from "../onboarding/link.ts";
 import { matchPath } from "../ui/match.ts";
 import { isGuarded, navigate, place } from "../ui/router.ts";
 import { toast } from "../ui/toast.tsx";
@@ -24,6 +25,10 @@ export function watchFilePickers() {
   addEventListener("click", note, { capture: true });
 }
 
+/** The app was opened with a link, and is on the screen that takes it. */
+const isOnLink = () =>
+  Boolean(place.value === JOIN_PATH ? joinLink.value : place.value === RELAY_PATH && setupLink.value);
+
 /** Shows the first request that waits or arrives, unless the owner has started on something else by then. */
 export function showWhatWaits() {
   watching?.abort();
@@ -35,7 +40,7 @@ export function showWhatWaits() {
   const stop = () => watch.abort();
   async function look() {
     const [step, waiting] = await read((tx) => Promise.all([firstRunStep.get(tx), listWaiting(tx)]));
-    if (watch.signal.aborted || step !== "done" || waiting.length === 0 || setupLink.value) return;
+    if (watch.signal.aborted || step !== "done" || waiting.length === 0 || isOnLink()) return;
     stop();
     const home = matchPath("/", place.value);
     if (

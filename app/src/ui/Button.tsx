@@ -80,12 +80,13 @@ export function Actions({ children }: { children: ComponentChildren }) {
   return <div class="actions">{children}</div>;
 }
 
+export async function copyText(text: string) {
+  await navigator.clipboard.writeText(text);
+  toast("Copied");
+}
+
 /** A command for the owner to run, with a button that copies it. */
 export function Command({ text, kind }: { text: string; kind?: ButtonProps["kind"] }) {
-  async function copy() {
-    await navigator.clipboard.writeText(text);
-    toast("Copied");
-  }
   return (
     <div class="stack">
       <code class="code select-all">
@@ -94,7 +95,7 @@ export function Command({ text, kind }: { text: string; kind?: ButtonProps["kind
           <span class="word">{word}</span>
         ))}
       </code>
-      <Button kind={kind} icon="copy" onClick={copy}>
+      <Button kind={kind} icon="copy" onClick={() => copyText(text)}>
         Copy command
       </Button>
     </div>

@@ -1,6 +1,6 @@
 // The app's whole set of components.
 export { AgentText } from "./AgentText.tsx";
-export { Actions, Button, Command, IconButton } from "./Button.tsx";
+export { Actions, Button, Command, copyText, IconButton } from "./Button.tsx";
 export { Field, FilePicker, Form, Search, Segmented, Select, Toggle } from "./forms.tsx";
 export { type Live, useLive, useNow } from "./hooks.ts";
 export { Icon } from "./Icon.tsx";

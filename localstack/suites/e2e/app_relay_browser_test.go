@@ -26,6 +26,8 @@ type watchedRelay struct {
 	openPulls, pushes atomic.Int64
 	// loseReplies takes the app's pushes and never says so. shutOutApp takes no call of the app's.
 	loseReplies, shutOutApp atomic.Bool
+	// away takes no call of anyone's.
+	away atomic.Bool
 	// pushKey, if set, is announced in place of the relay's own.
 	pushKey atomic.Pointer[string]
 }
@@ -44,7 +46,7 @@ func startWatchedRelay(t *testing.T) *watchedRelay {
 			w.current.Load().ServeHTTP(httptest.NewRecorder(), in)
 			panic(http.ErrAbortHandler)
 		}
-		if w.shutOutApp.Load() && in.URL.Query().Get("role") == "app" {
+		if w.away.Load() || w.shutOutApp.Load() && in.URL.Query().Get("role") == "app" {
 			panic(http.ErrAbortHandler)
 		}
 		if key := w.pushKey.Load(); key != nil && in.URL.Path == "/health" {

@@ -10,20 +10,22 @@ import (
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
 
-const deviceCodePattern = `\b[0-9A-Z]{4}( [0-9A-Z]{4}){3}\b`
+const (
+	deviceCodePattern  = `\b[0-9A-Z]{4}( [0-9A-Z]{4}){3}\b`
+	invitationPattern  = `http\S+#join=\S+`
+	pairingCodePattern = `CLAW-[0-9A-Z]{8}`
+)
 
 // openDevices goes to the devices of the owner's one agent.
 func openDevices(owner *browser.Page) {
-	owner.Go("/agents")
-	owner.WaitUntil(`!!document.querySelector('a[href^="#/agents/"]:not([href$="pair"])')`)
-	owner.Run(`document.querySelector('a[href^="#/agents/"]:not([href$="pair"])').click()`)
+	openAgent(owner)
 	owner.Tap("Devices")
 	owner.Wait("This device")
 }
 
 // withAnn returns an owner, Sam, whose agent has a rule for two people, and Ann's browser, which Sam has admitted.
-func withAnn(t *testing.T) (owner, ann *browser.Page, agent *harness.Agent) {
-	relay, agent := harness.AnyRelay(t), harness.NewAgent(t)
+func withAnn(t *testing.T, relay *harness.Relay) (owner, ann *browser.Page, agent *harness.Agent) {
+	agent = harness.NewAgent(t)
 	owner, ann = browser.Launch(t), browser.Launch(t)
 	owner.SetUp(relay)
 	owner.Pair(relay, agent)
@@ -42,13 +44,13 @@ func withAnn(t *testing.T) (owner, ann *browser.Page, agent *harness.Agent) {
 
 	openDevices(owner)
 	owner.Tap("Add a device")
-	link := owner.WaitMatch(`http\S+#join=\S+`)
+	link := owner.WaitMatch(invitationPattern)
 	owner.Inspect("devices-invite")
 	ann.Open(link)
 	ann.Wait("Join an agent")
 	ann.Inspect("devices-join")
 	ann.Tap("Join")
-	code, compared := ann.WaitMatch(`CLAW-[0-9A-Z]{8}`), ann.WaitMatch(deviceCodePattern)
+	code, compared := ann.WaitMatch(pairingCodePattern), ann.WaitMatch(deviceCodePattern)
 	ann.Inspect("devices-codes")
 	if strings.Contains(link, relay.Key) || strings.Contains(ann.Text(), "Vault") {
 		t.Fatalf("the link is %s, and the guest sees: %s", link, ann.Text())
@@ -83,7 +85,7 @@ func withAnn(t *testing.T) (owner, ann *browser.Page, agent *harness.Agent) {
 }
 
 func TestBrowserTwoPeopleApproveAndEitherDenies(t *testing.T) {
-	owner, ann, agent := withAnn(t)
+	owner, ann, agent := withAnn(t, harness.AnyRelay(t))
 	held := agent.Hook("terraform apply")
 	ann.Wait("terraform apply", "Two people must approve", "Waiting for Sam and Ann")
 	owner.TapIn("terraform apply", "Approve")
@@ -124,14 +126,14 @@ func TestBrowserTwoPeopleApproveAndEitherDenies(t *testing.T) {
 }
 
 func TestBrowserAGuestPausesAndIsRemoved(t *testing.T) {
-	owner, ann, agent := withAnn(t)
+	owner, ann, agent := withAnn(t, harness.AnyRelay(t))
 	held := agent.Hook("rm -rf ~/photos")
 	ann.Wait("rm -rf ~/photos")
 	ann.Go("/agents")
 	ann.Tap("Guest")
 	ann.Tap("Pause agent")
 	held.Wait().Want(0, "deny", "paused")
-	ann.Wait("is paused", "Only Sam can resume it")
+	ann.Wait("is paused", "Only Sam’s first device can resume it")
 	agent.Hook("ls").Wait().Want(0, "deny", "paused")
 	owner.Tap("Resume")
 	owner.WaitGone("is paused")
@@ -149,5 +151,75 @@ func TestBrowserAGuestPausesAndIsRemoved(t *testing.T) {
 	held.Wait().Want(0, "deny", "needs two people")
 	owner.WaitGone("Laptop (Ann)")
 	ann.Wait("Disconnected")
-	ann.TakeProblems() // The relay's 401 is logged.
+
+	// She is invited back, this time admitted before she pairs, and then leaves by herself.
+	owner.Tap("Add a device")
+	ann.Open(owner.WaitMatch(invitationPattern))
+	ann.Tap("Join")
+	owner.Wait(ann.WaitMatch(deviceCodePattern))
+	owner.Choose("Whose is it?", "Someone else’s")
+	owner.Fill("Their name", "Ann")
+	owner.Fill("Device name", "Tablet")
+	owner.Tap("The codes match: admit it")
+	owner.Wait("Tablet (Ann)")
+	owner.WaitSent()
+	agent.Run("heartbeat").Want(0)
+	owner.Wait("Has not paired with the agent", "Run the command that the new device shows")
+	owner.Inspect("devices-unpaired")
+	agent.Run("pair", ann.WaitMatch(pairingCodePattern), "--add").Want(0, "The owner has admitted it")
+	owner.Wait("Can answer")
+	ann.Wait("Sam and Ann")
+	ann.Go("/agents")
+	ann.Wait("Guest")
+	if strings.Contains(ann.Text(), "Disconnected") {
+		t.Errorf("her ended pairing is still listed: %s", ann.Text())
+	}
+	ann.Tap("Guest")
+	ann.Tap("Leave this agent")
+	ann.TapIn("needs a new invitation", "Leave")
+	ann.Wait("No agents yet", "I have an invitation")
+	ann.Inspect("devices-none")
+	if text := ann.Text(); strings.Contains(text, "Vault") || strings.Contains(text, "Pair agent") {
+		t.Errorf("she is offered what takes a relay of her own: %s", text)
+	}
+	harness.Eventually(t, "the owner to hear that she left", func() bool {
+		agent.Run("heartbeat").Want(0)
+		return strings.Contains(owner.Text(), "Has left")
+	})
+	owner.Go("/")
+	owner.Wait("A rule takes two people, and there is one")
+}
+
+// This is the way back that docs/devices.md gives.
+func TestBrowserAGuestTakesOverFromALostOwnersDevice(t *testing.T) {
+	relay := harness.AnyRelay(t)
+	lost, ann, agent := withAnn(t, relay)
+	startBackup(lost)
+	file, _ := downloaded(t, lost, "Save backup")
+	lost.Go("/")
+
+	ann.Open(relay.URL + "/#key=" + relay.Key)
+	ann.Tap("Connect")
+	ann.Wait("Vault")
+	openBackup(ann, file)
+	ann.Tap("Restore this backup")
+	ann.Wait("The backup is restored")
+	ann.Go("/agents")
+	ann.Tap("Pair agent")
+	ann.Wait("Choose your rules")
+	ann.Inspect("devices-first-rules")
+	ann.Tap("Continue")
+	agent.Run("pair", ann.WaitMatch(pairingCodePattern), "--relay", relay.URL, "--force").Want(0)
+	lost.Wait("Disconnected")
+	rulesAwait(t, agent, "Ask before deleting files")
+	ann.Tap("Done")
+	ann.Wait("an agent that you had before")
+	carryOn(ann)
+	ann.Wait("A rule takes two people, and there is one")
+	ann.WaitGone("Disconnected")
+	ann.WaitSent()
+	agent.Hook("terraform apply").Wait().Want(0, "deny", "needs two people")
+	held := agent.Hook("rm -rf ~/photos")
+	ann.TapIn("rm -rf ~/photos", "Approve")
+	rulesWantAllowed(t, held)
 }
