@@ -68,10 +68,7 @@ type Request struct {
 // that the action must not run.
 func (a Asker) Ask(ctx context.Context, req Request) (Outcome, error) {
 	start := time.Now()
-	t := a.adopt(keptKey(req.Key), "")
-	if t == nil {
-		t = a.adopt(req.Key, req.Conversation)
-	}
+	t := a.takeOver(ctx, req)
 	if t == nil {
 		var refusal Status
 		var err error
@@ -106,6 +103,20 @@ func (a Asker) Ask(ctx context.Context, req Request) (Outcome, error) {
 		return Outcome{}, err
 	}
 	return a.outcome(t, Pending), nil
+}
+
+// takeOver returns an earlier request for the same thing, or nil. Of several, one
+// that was denied comes first, and then an approval that a check kept.
+func (a Asker) takeOver(ctx context.Context, req Request) *ticket {
+	if len(a.namesOf(req.Key)) > 1 {
+		if name, decision := a.unspent(ctx, req.Key, req.Conversation); decision == message.Denied {
+			return a.take(name)
+		}
+	}
+	if t := a.adopt(keptKey(req.Key), ""); t != nil {
+		return t
+	}
+	return a.adopt(req.Key, req.Conversation)
 }
 
 // resume acts on a decision that was stored. If its approvals no longer suffice,

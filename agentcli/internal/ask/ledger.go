@@ -76,6 +76,10 @@ func (r record) stored() (received []channel.Received) {
 	return received
 }
 
+func (r record) belongsTo(conversation string) bool {
+	return r.Conversation == "" || r.Conversation == conversation
+}
+
 func (r record) answers() []Answer { return r.question().answersIn(r.stored()) }
 
 func (r record) life() time.Duration {
@@ -106,7 +110,7 @@ func (t *ticket) attend() { _ = os.WriteFile(t.base+waitingSuffix, nil, 0o600) }
 
 // spend removes the record. Only a process whose spend succeeds may act on a decision.
 func (t *ticket) spend() error {
-	if err := state.Remove(t.base + ".json"); err != nil {
+	if err := state.Remove(t.base + recordSuffix); err != nil {
 		return fmt.Errorf("cannot mark the answer as used, so it does not count; ask again: %w", err)
 	}
 	return nil
@@ -205,7 +209,7 @@ func (a Asker) adopt(key, conversation string) *ticket {
 		if t == nil {
 			continue
 		}
-		if wanted && (t.Conversation == "" || t.Conversation == conversation) {
+		if wanted && t.belongsTo(conversation) {
 			return t
 		}
 		t.close()
@@ -216,9 +220,16 @@ func (a Asker) adopt(key, conversation string) *ticket {
 // Holds reports whether a request is on record whose key is what key returns.
 // With none on record, key is not called.
 func (a Asker) Holds(key func() string) bool {
-	return slices.ContainsFunc(a.names(recordSuffix), func(name string) bool {
-		return strings.HasPrefix(strings.TrimPrefix(name, keptKey("")), key()+".")
-	})
+	return slices.ContainsFunc(a.names(recordSuffix), func(name string) bool { return hasKey(name, key()) })
+}
+
+// namesOf lists the requests of a key, kept approvals among them.
+func (a Asker) namesOf(key string) []string {
+	return slices.DeleteFunc(a.names(recordSuffix), func(name string) bool { return !hasKey(name, key) })
+}
+
+func hasKey(name, key string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(name, keptKey("")), key+".")
 }
 
 // Open counts the requests that can still be answered, or whose answer is unspent.

@@ -15,19 +15,24 @@ import (
 // Unspent returns the decision that a call's request has been given and that
 // nobody has used yet, or "". It asks the approver, briefly, and spends nothing.
 func (a Asker) Unspent(ctx context.Context, key, conversation string) (decision string) {
+	_, decision = a.unspent(ctx, key, conversation)
+	return decision
+}
+
+// unspent also names the request that has the decision. A denial wins over approvals.
+func (a Asker) unspent(ctx context.Context, key, conversation string) (name, decision string) {
 	ctx, cancel := context.WithTimeout(ctx, shortestSend)
 	defer cancel()
-	for _, name := range a.names(recordSuffix) {
-		if !strings.HasPrefix(strings.TrimPrefix(name, keptKey("")), key+".") {
+	for _, other := range a.namesOf(key) {
+		r, live := a.peek(other)
+		if !live || !r.belongsTo(conversation) {
 			continue
 		}
-		if r, live := a.peek(name); live && (r.Conversation == "" || r.Conversation == conversation) {
-			if found := a.collect(ctx, name, r); found != "" && decision != message.Denied {
-				decision = found
-			}
+		if found := a.collect(ctx, other, r); found != "" && decision != message.Denied {
+			name, decision = other, found
 		}
 	}
-	return decision
+	return name, decision
 }
 
 // collect fetches and keeps the answer to a request that nobody waits on, and returns its decision.

@@ -26,11 +26,11 @@ func rulesCommand(e *env) *cobra.Command {
 		Short: "Show the rules in force here, and where each comes from",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			e.refreshPolicy(cmd.Context())
 			g, err := e.gate()
 			if err != nil {
 				return err
 			}
+			e.refreshPolicy(cmd.Context(), g)
 			place := g.At("", host.Event{})
 			set, held := place.Rules(), g.Policy()
 			if !asJSON {
@@ -54,15 +54,11 @@ func rulesCommand(e *env) *cobra.Command {
 	return cmd
 }
 
-func (e *env) refreshPolicy(ctx context.Context) {
+func (e *env) refreshPolicy(ctx context.Context, g *gate.Gate) {
 	const limit = 3 * time.Second
-	pairing, err := e.pairing()
-	if err != nil {
-		return
-	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	if err := e.policy(pairing).Refresh(ctx); err != nil {
+	if err := g.Refresh(ctx); err != nil {
 		e.notef("Newer rules could not be fetched, so those already held stand: %v", err)
 	}
 }

@@ -69,7 +69,10 @@ func (c *Conversation) Begin(start string, repositories func() []string, now tim
 	case !c.stored:
 		c.Start, c.Repositories, c.stored = start, repositories(), true
 		prune(filepath.Dir(c.dir), now)
-		return c.save()
+		if err := c.save(); err != nil {
+			c.Repositories = nil // Each call would take them anew, whatever the last one made them.
+			return err
+		}
 	case !state.Within(c.dir, now, time.Hour):
 		return state.Touch(c.dir, now)
 	}

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -11,9 +12,11 @@ import (
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/ask"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule/rulefile"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -171,4 +174,74 @@ func TestRulesLeaveTheFileOnlyOnceThePhoneHasSignedThem(t *testing.T) {
 		}
 	}
 	r.asks("rm -r ~/photos")
+}
+
+func TestADenialIsSpentBeforeAnApprovalOfTheSameCall(t *testing.T) {
+	r := newRig(t, deleting)
+	held := r.asks("rm a")
+	question := Question{Rule: "r", Action: "Tidy up", Command: "rm a"}
+	r.check(question, ask.Pending)
+	r.Phone.Approve(r.Phone.Request())
+	r.check(question, ask.Approved)
+	r.Phone.Deny(held, "On second thoughts")
+	r.denies("On second thoughts", "rm a")
+}
+
+func TestAFileCannotTurnAForbiddenQuestionIntoACard(t *testing.T) {
+	forbid := pushing
+	forbid.Action = message.ActionNever
+	r := newRig(t, forbid)
+	r.write(rulefile.ProjectName, fmt.Sprintf("[[rule]]\ntitle = %q\n", forbid.Title))
+	r.check(Question{Rule: forbid.Title, Action: "Push"}, ask.Denied)
+}
+
+func TestACheckIsVoidIfItsScriptChangesWhileItWaits(t *testing.T) {
+	r := newRig(t, deleting)
+	r.write("tidy.sh", "rm src/a")
+	done := make(chan error)
+	go func() {
+		_, err := r.Check(t.Context(), Question{Rule: "r", Action: "a", Command: "sh tidy.sh", Wait: harness.Patience})
+		done <- err
+	}()
+	card := r.Phone.Request()
+	r.write("tidy.sh", "rm -r ~/photos")
+	r.Phone.Approve(card)
+	if err := <-done; !errors.Is(err, errChanged) {
+		t.Fatalf("got %v", err)
+	}
+}
+
+func TestAProjectsRulesHoldHoweverItsFilesAreNamed(t *testing.T) {
+	r := newRig(t)
+	r.write("../../other/"+rulefile.ProjectName,
+		"[[rule]]\ntitle = 'Mine'\naction = 'never'\neffects = ['delete', 'read']\nonly.paths = ['c', 'link']\n")
+	harness.Must(t, os.Symlink(r.Dir+"/src", string(r.Home)+"/other/link"))
+	r.denies("Mine", "rm -r ~/oth*", "rm ~/*/c", "cat ~/*/c", "cat ~/other/*", "rm ~/other/link")
+	r.allows("rm -r ~/pho*", "cat ~/*/a.jpg")
+}
+
+func TestAnApprovalOfAPushBindsItsRemoteAndItsTags(t *testing.T) {
+	r := committed(t, "push-to-main")
+	for command, change := range map[string][]string{
+		"git push origin HEAD:main":        {"remote", "set-url", "origin", "https://example.com/other/shop"},
+		"git push --tags origin HEAD:main": {"tag", "v1"},
+	} {
+		r.Phone.Approve(r.asks(command))
+		r.git(change...)
+		r.asks(command)
+	}
+}
+
+func TestAGrantClearsTheCardOfACallThroughTheProxy(t *testing.T) {
+	r := newRig(t, deleting)
+	event := host.Event{Tool: "mcp__fs__delete_file", Params: []byte(`{"path": "src/b"}`), Dir: r.Dir}
+	call := toolcall.New(event.Tool, event.Params)
+	call.Named(event.Tool)
+	harness.Contains(t, r.Decide(t.Context(), r.gate().Examine("mcp", event, call)), "PENDING")
+	card := r.Phone.Request()
+	r.grant(r.asks("rm src/a"), 1)
+	r.gate().Tidy(t.Context())
+	if status := r.fate(card); status.Why != message.WhyGranted {
+		t.Fatalf("the phone was told %+v", status)
+	}
 }

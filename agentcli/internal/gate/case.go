@@ -120,7 +120,7 @@ func (g *Gate) Examine(hostName string, event host.Event, call *toolcall.Call) *
 		c.above(f.Dir)
 		for _, t := range f.Targets {
 			if t.Kind == effect.Path && t.Known {
-				c.above(beforeWildcard(t.Value))
+				c.whereItLies(f, t)
 			}
 		}
 	}
@@ -134,6 +134,24 @@ func (g *Gate) Examine(hostName string, event host.Event, call *toolcall.Call) *
 		c.Facts.Repositories = c.Conversation.Repositories
 	}
 	return c
+}
+
+// whereItLies finds the project files for a target: those of a link as well as of what
+// it leads to, and those of each folder that a pattern matches.
+func (p *Place) whereItLies(f effect.Finding, t effect.Target) {
+	fixed := beforeWildcard(t.Value)
+	p.above(fixed)
+	p.above(filepath.Dir(filepath.Clean(fixed)))
+	filesOfOneFolder := (f.Effect == effect.Read || f.Effect == effect.Write) && f.Search == nil && !f.Gone &&
+		filepath.Dir(t.Value) == fixed
+	if fixed == t.Value || filesOfOneFolder {
+		return
+	}
+	places, _ := rule.Places(t, new(disk.Disk))
+	for _, place := range places {
+		dir, _, _ := strings.Cut(place, "/**")
+		p.finder.Above(dir)
+	}
 }
 
 // beforeWildcard returns a path, or the folder that a pattern starts from.

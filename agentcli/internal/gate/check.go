@@ -70,12 +70,15 @@ func (g *Gate) Check(ctx context.Context, q Question) (Checked, error) {
 		return c.answer(v)
 	}
 	request := ask.Request{
-		Key: c.key, Wait: max(q.Wait-time.Since(start).Truncate(time.Second), 0), Sent: g.sent,
+		Key: c.key, Wait: remaining(q.Wait, start), Sent: g.sent,
 		Card: func() message.Check { return c.card(ctx) },
 		Need: func() ask.Need { return need(v) },
 		Reconsider: func(ctx context.Context) string {
 			g.Fetch(ctx)
-			v = g.examineQuestion(q).verdict()
+			now := g.examineQuestion(q)
+			if v = now.verdict(); v.Outcome != rule.Deny && now.key != c.key {
+				return message.WhyChanged
+			}
 			return whyNeedless(v)
 		},
 	}
@@ -83,10 +86,13 @@ func (g *Gate) Check(ctx context.Context, q Question) (Checked, error) {
 		request.KeepFor = c.Fingerprint()
 	}
 	out, err := asker.Ask(ctx, request)
-	if err == nil && out.Status == ask.Withdrawn {
-		return c.answer(v)
+	switch {
+	case err != nil || out.Status != ask.Withdrawn:
+		return Checked{out, out.Advice()}, err
+	case out.Why == message.WhyChanged:
+		return Checked{}, errChanged
 	}
-	return Checked{out, out.Advice()}, err
+	return c.answer(v)
 }
 
 // verdict is the command's, except that a question is always restricted: by the
@@ -99,27 +105,29 @@ func (c check) verdict() rule.Verdict {
 	if v.Outcome == rule.Deny {
 		return v
 	}
-	// With a command, the rule's conditions have had their say.
-	if named := c.named(); c.Command == "" && len(named) > 0 && !slices.ContainsFunc(named, mayBeAsked) {
-		return rule.Verdict{Outcome: rule.Deny, Cause: rule.Forbidden, Holds: []rule.Hold{{Kind: rule.ByRule, Rule: named[0]}}}
-	}
 	for _, r := range c.named() {
-		if r.People > 1 && c.Command == "" {
-			v.Holds = append(v.Holds, rule.Hold{Kind: rule.ByRule, Rule: r})
+		hold := rule.Hold{Kind: rule.ByRule, Rule: r}
+		// With a command, a never-rule's conditions have had their say.
+		if r.Never() && c.Command == "" {
+			return rule.Verdict{Outcome: rule.Deny, Cause: rule.Forbidden, Holds: []rule.Hold{hold}}
+		}
+		if r.People > 1 {
+			v.Holds = append(v.Holds, hold)
 		}
 	}
 	if set.TooFew(v) {
 		return rule.Verdict{Outcome: rule.Deny, Cause: rule.TooFewPeople, Holds: v.Holds}
 	}
 	for _, grant := range rule.Live(set.Grants, c.g.Now()) {
-		if c.Command != "" && grant.Cover == c.cover() && !v.Has(rule.Tamper) && v.People() == 1 {
+		if c.grantable(v) && grant.Cover == c.cover() {
 			return rule.Verdict{Outcome: rule.Allow, Cause: rule.Granted, Grants: []string{grant.ID}}
 		}
 	}
 	return rule.Verdict{Outcome: rule.Ask, Cause: rule.Restricted, Holds: v.Holds}
 }
 
-func mayBeAsked(r rule.Rule) bool { return !r.Never() }
+// grantable reports whether a grant may be made from the question.
+func (c check) grantable(v rule.Verdict) bool { return c.Command != "" && v.Grantable() }
 
 // named returns the rules whose title the agent gave.
 func (c check) named() []rule.Rule {
@@ -154,7 +162,7 @@ func (c check) card(ctx context.Context) message.Check {
 		Command: c.Command, Cwd: c.Call.Dir, Findings: c.findings(v), Origin: c.origin(), Directives: refs(v),
 		Stakes: stake.Look(ctx, c.Call, v.Holds, c.Facts.Disk),
 	}
-	if c.Command != "" && c.g.Pairing != nil && !v.Has(rule.Tamper) && v.People() == 1 {
+	if c.g.Pairing != nil && c.grantable(v) {
 		card.GrantOffers = []message.GrantOffer{{Label: "This exact call, in this folder", Cover: c.cover()}}
 	}
 	for _, r := range c.named() {

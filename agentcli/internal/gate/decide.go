@@ -43,9 +43,7 @@ func (c *Case) Decide(ctx context.Context, hold Hold) (reply host.Reply) {
 		ctx, stop = hold.Interruptible(ctx)
 		defer stop()
 	}
-	settle := func() host.Reply {
-		return c.settle(ctx, v, max(hold.Wait-time.Since(start).Truncate(time.Second), 0))
-	}
+	settle := func() host.Reply { return c.settle(ctx, v, remaining(hold.Wait, start)) }
 	// What the rules deny now, another hook's earlier answer does not allow.
 	if hold.Via == "" || v.Outcome == rule.Deny {
 		reply = settle()
@@ -56,6 +54,11 @@ func (c *Case) Decide(ctx context.Context, hold Hold) (reply host.Reply) {
 		c.noteWrites(reply.Decision != host.Ask)
 	}
 	return reply
+}
+
+// remaining returns what is left of a wait, in whole seconds.
+func remaining(wait time.Duration, since time.Time) time.Duration {
+	return max(wait-time.Since(since).Truncate(time.Second), 0)
 }
 
 // needsFreshPolicy reports whether a verdict must wait for the newest policy.
@@ -74,10 +77,9 @@ func (c *Case) needsFreshPolicy(v rule.Verdict) bool {
 
 // settle acts on a verdict, after a look for an answer that came late.
 func (c *Case) settle(ctx context.Context, v rule.Verdict, wait time.Duration) host.Reply {
-	asker, key := c.g.Asker(), c.Fingerprint()
 	late := ""
 	if v.Outcome == rule.Allow || v.Outcome == rule.Ask && c.hostAnswers(v) {
-		if late = asker.Unspent(ctx, key, c.event.Session); late == message.Denied {
+		if late = c.g.Asker().Unspent(ctx, c.Fingerprint(), c.event.Session); late == message.Denied {
 			c.Facts.Refused = true
 			v = c.Verdict()
 		}
@@ -88,9 +90,15 @@ func (c *Case) settle(ctx context.Context, v rule.Verdict, wait time.Duration) h
 	case v.Outcome == rule.Ask, v.Cause == rule.Refused:
 		return c.ask(ctx, v, wait)
 	}
-	c.g.hasNews = c.g.hasNews || asker.Holds(c.Fingerprint)
-	_ = asker.Withdraw(key, c.event.Session, whyNeedless(v)) // At worst a needless card stays until it expires.
+	c.withdraw(whyNeedless(v))
 	return c.act(v)
+}
+
+// withdraw clears the card of an earlier attempt. At worst a needless one stays until it expires.
+func (c *Case) withdraw(why string) {
+	asker := c.g.Asker()
+	c.g.hasNews = c.g.hasNews || asker.Holds(c.Fingerprint)
+	_ = asker.Withdraw(c.Fingerprint(), c.event.Session, why)
 }
 
 // hostAnswers reports whether the host's own prompt stands in for the owner's devices.
@@ -111,14 +119,13 @@ func (c *Case) prompt(v rule.Verdict) host.Reply {
 	if err := c.record(kind, v); err != nil && c.g.Pairing != nil {
 		return refuse(err)
 	}
-	c.g.hasNews = c.g.hasNews || c.g.Asker().Holds(c.Fingerprint)
-	_ = c.g.Asker().Withdraw(c.Fingerprint(), c.event.Session, "")
+	c.withdraw("")
 	return host.Reply{Decision: host.Ask, Reason: c.promptText(v)}
 }
 
 // ask puts the call to the owner, and judges it again before an approval counts.
 func (c *Case) ask(ctx context.Context, v rule.Verdict, wait time.Duration) host.Reply {
-	g, latest, changed := c.g, v, false
+	g, latest := c.g, v
 	request := ask.Request{
 		Key: c.Fingerprint(), Conversation: c.event.Session, Wait: wait, Sent: g.sent,
 		Held: &ask.Call{Host: c.host, Tool: c.event.Tool, Params: c.event.Params, Dir: c.Dir, Session: c.event.Session},
@@ -128,7 +135,6 @@ func (c *Case) ask(ctx context.Context, v rule.Verdict, wait time.Duration) host
 			g.Fetch(ctx)
 			now := c.again()
 			if latest = now.Verdict(); latest.Outcome != rule.Deny && now.Fingerprint() != c.Fingerprint() {
-				changed = true
 				return message.WhyChanged
 			}
 			return whyNeedless(latest)
@@ -144,7 +150,7 @@ func (c *Case) ask(ctx context.Context, v rule.Verdict, wait time.Duration) host
 	switch {
 	case err != nil:
 		return refuse(err)
-	case changed:
+	case out.Why == message.WhyChanged:
 		return refuse(errChanged)
 	case out.Status == ask.Withdrawn && out.Why != message.WhyInterrupted:
 		return c.act(latest)

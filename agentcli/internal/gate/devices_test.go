@@ -366,7 +366,9 @@ func TestNothingGetsRoundTwoPeople(t *testing.T) {
 		m.Phone.Approve(m.ask(command))
 		m.expect(command, "PENDING: Owner approved")
 	}
-	for _, q := range []Question{question, {Rule: production.Title, Action: "deploy"}} {
+	for _, q := range []Question{
+		question, {Rule: production.Title, Action: "deploy"}, {Rule: production.Title, Action: "deploy", Command: "ls"},
+	} {
 		check(ctx, q)
 		r := m.Phone.Request()
 		if m.Phone.Approve(r); check(ctx, q) != ask.Pending || len(r.GrantOffers) > 0 {
@@ -389,4 +391,13 @@ func TestARulesFileCanAskForTwoPeople(t *testing.T) {
 	harness.Must(t, m.Home.RemovePairing())
 	m.CanAsk = true
 	m.expect(forTwo, "DENIED: this needs two people to approve it, but no phone")
+}
+
+func TestWhatMakesThePolicyFreshAlsoHearsAGuestsPause(t *testing.T) {
+	m, ctx := newTeam(t), harness.Context(t)
+	m.errand()
+	_, err := m.ann.Pause(ctx)
+	harness.Must(t, err)
+	harness.Must(t, m.gate().Refresh(ctx))
+	m.expect("npm install left-pad", "DENIED")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/toolcall"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
@@ -57,16 +58,26 @@ func (g *Gate) Errand(ctx context.Context, fetch bool) error {
 	err := cmp.Or(history.Queue(g.Pairing), g.Pairing.Flush(ctx))
 	g.signed().roster.Flush(ctx)
 	if fetch {
-		g.withGuests(ctx, func() {
-			err = cmp.Or(g.store().Refresh(ctx), err)
-			g.signed().held, g.signed().unheld = g.store().Load()
-		})
+		err = cmp.Or(g.Refresh(ctx), err)
 	}
 	if !g.policyTidied() {
 		g.Tidy(ctx)
 	}
 	err = cmp.Or(err, g.Pairing.Flush(ctx))
 	g.TellDevices(ctx)
+	return err
+}
+
+// Refresh is Fetch for a caller that sets its own limit, and wants to know of a failure.
+// It listens to the guests too, since a policy that counts as fresh is not waited for.
+func (g *Gate) Refresh(ctx context.Context) (err error) {
+	if g.Pairing == nil {
+		return nil
+	}
+	g.withGuests(ctx, func() {
+		err = g.store().Refresh(ctx)
+		g.signed().held, g.signed().unheld = g.store().Load()
+	})
 	return err
 }
 
@@ -87,16 +98,18 @@ func (g *Gate) policyTidied() bool {
 // The caller flushes.
 func (g *Gate) Tidy(ctx context.Context) {
 	g.Asker().Tidy(ctx, func(held ask.Call) string {
-		h, err := all.Lookup(held.Host)
-		if err != nil {
-			return ""
-		}
 		event := host.Event{Tool: held.Tool, Params: held.Params, Dir: held.Dir, Session: held.Session}
-		// A pause or a fault may end before the request does.
-		if v := g.Examine(held.Host, event, host.Call(h, event)).Verdict(); v.Cause != rule.Paused && v.Cause != rule.Unusable {
-			return whyNeedless(v)
+		call := toolcall.New(held.Tool, held.Params)
+		if h, err := all.Lookup(held.Host); err == nil {
+			call = host.Call(h, event)
+		} else {
+			call.Named(held.Tool) // It came through the MCP proxy.
 		}
-		return ""
+		v := g.Examine(held.Host, event, call).Verdict()
+		if v.Cause == rule.Paused || v.Cause == rule.Unusable {
+			return "" // Either may end before the request does.
+		}
+		return whyNeedless(v)
 	})
 	if g.Pairing != nil {
 		_ = history.Queue(g.Pairing) // It is tried again the next time.

@@ -66,8 +66,8 @@ func (c *Case) behindLinks(t effect.Target) []string {
 	})
 }
 
-// pushed returns the commits that a push may send, as far as they exist already.
-func (c *Case) pushed(f effect.Finding) (commits []string) {
+// pushed returns the commits that a push may send, as far as they exist already, and the remotes that they may go to.
+func (c *Case) pushed(f effect.Finding) []string {
 	r := repo.Find(f.Dir)
 	if r == "" {
 		return nil
@@ -81,13 +81,17 @@ func (c *Case) pushed(f effect.Finding) (commits []string) {
 			names = append(names, "HEAD")
 		}
 	}
-	everything := !slices.ContainsFunc(f.Targets, func(t effect.Target) bool { return t.Kind == effect.Branch && t.Known })
+	unnamed := func(t effect.Target) bool { return t.Kind != effect.Branch || !t.Known }
+	everything := len(f.Targets) == 0 || slices.ContainsFunc(f.Targets, unnamed)
+	bound := slices.Clone(c.g.Repositories(f.Dir))
 	for name, commit := range refs {
 		short := strings.TrimPrefix(strings.TrimPrefix(name, "refs/heads/"), "refs/tags/")
-		if !strings.HasPrefix(name, "refs/remotes/") && (everything || slices.Contains(names, short) || slices.Contains(names, name)) {
-			commits = append(commits, name+" "+commit)
+		named := slices.Contains(names, short) || slices.Contains(names, name) ||
+			!f.Plain && strings.HasPrefix(name, "refs/tags/")
+		if !strings.HasPrefix(name, "refs/remotes/") && (everything || named) {
+			bound = append(bound, name+" "+commit)
 		}
 	}
-	slices.Sort(commits)
-	return commits
+	slices.Sort(bound)
+	return bound
 }

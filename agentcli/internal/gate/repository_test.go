@@ -132,6 +132,7 @@ func TestTheCardLeadsWithWhatHoldsTheCallAndSaysWhatIsAtStake(t *testing.T) {
 		t.Fatalf("the card is %s", card.Data)
 	}
 	harness.Contains(t, r.asks(`rm -r "$X"`).Stakes[0], "Could not tell")
+	harness.Contains(t, r.asks("git clean -fd").Stakes[0], "Could not tell")
 
 	r.Phone.SetRules(pushing)
 	r.refresh()
@@ -142,4 +143,10 @@ func TestTheCardLeadsWithWhatHoldsTheCallAndSaysWhatIsAtStake(t *testing.T) {
 	r.git("reset", "HEAD~3")
 	harness.Contains(t, r.asks("git push -f origin HEAD:main").Stakes[0], "Overwrites 3 commits on origin/main")
 	harness.Contains(t, r.asks("git reset --hard HEAD~1 && git push -f origin HEAD:main").Stakes[0], "Could not tell")
+}
+
+func TestAConversationThatCannotBeRecordedHasNoRepositoryOfItsOwn(t *testing.T) {
+	r := committed(t, "public-comments")
+	harness.Must(t, os.WriteFile(r.Home.Path("conversations"), nil, 0o600))
+	r.held("gh pr comment 7 --body hi")
 }

@@ -77,6 +77,9 @@ func (r request) call() (p callParams, _ *refusal) {
 	if json.Unmarshal(r.Params, &p) != nil || p.Name == "" || !plainKeys(r.Params, "name", "arguments") {
 		return p, &refusal{codeInvalid, "a call needs one name and one object of arguments"}
 	}
+	if string(p.Meta.ProgressToken) == "null" {
+		p.Meta.ProgressToken = nil
+	}
 	if len(p.Arguments) == 0 || string(p.Arguments) == "null" {
 		p.Arguments = json.RawMessage("{}")
 	}

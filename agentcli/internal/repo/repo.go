@@ -46,8 +46,10 @@ func (r Repo) git(ctx context.Context, args ...string) (string, error) {
 	}, args...)...)
 	cmd.Dir, cmd.WaitDelay = string(r), 10*time.Millisecond
 	cmd.Env = []string{
-		"GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0",
 		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(string(r)),
+		// The user's own settings say which repositories of other users are safe, as in a container.
+		"HOME=" + os.Getenv("HOME"), "XDG_CONFIG_HOME=" + os.Getenv("XDG_CONFIG_HOME"),
 	}
 	out, err := cmd.Output()
 	return string(out), err

@@ -32,7 +32,7 @@ func Look(ctx context.Context, call toolcall.Examined, holds []rule.Hold, disk r
 	for _, h := range holds {
 		switch f := h.Finding; {
 		case f.Effect == effect.Delete:
-			deleted = append(deleted, slices.DeleteFunc(slices.Clone(h.Targets), func(t effect.Target) bool { return t.Kind != effect.Path })...)
+			deleted = append(deleted, taken(call, h.Targets)...)
 		case f.Effect == effect.GitPush || f.Effect == effect.ForcePush:
 			rewrites = slices.DeleteFunc(slices.Clone(call.Findings), func(f effect.Finding) bool { return f.Effect != effect.ForcePush })
 		}
@@ -60,6 +60,22 @@ func Look(ctx context.Context, call toolcall.Examined, holds []rule.Hold, disk r
 	case <-time.After(limit):
 		return []string{unknown + " in time"}
 	}
+}
+
+// taken returns the paths among a deletion's targets. A folder that stays, as under
+// git clean, loses only some of its files, and which is not known.
+func taken(call toolcall.Examined, targets []effect.Target) (paths []effect.Target) {
+	for _, t := range targets {
+		if t.Kind != effect.Path {
+			continue
+		}
+		goes := func(f effect.Finding) bool { return f.Gone && slices.Contains(f.Targets, t) }
+		if info, err := os.Stat(t.Value); err == nil && info.IsDir() && !slices.ContainsFunc(call.Accesses, goes) {
+			t.Known = false
+		}
+		paths = append(paths, t)
+	}
+	return paths
 }
 
 // A tally is what a deletion would take.
@@ -153,8 +169,11 @@ func (t *tally) outsideGit(ctx context.Context) string {
 // as this machine last saw the remote.
 func overwritten(ctx context.Context, f effect.Finding, command string) (stakes []string) {
 	r := repo.Find(f.Dir)
+	if r == "" || len(f.Targets) == 0 {
+		return []string{unknown}
+	}
 	refs, err := r.Refs(ctx)
-	if r == "" || err != nil || len(f.Targets) == 0 {
+	if err != nil {
 		return []string{unknown}
 	}
 	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "", ";", " ").Replace(command))

@@ -79,13 +79,16 @@ func (f *Finder) add(path string, project bool) {
 	switch {
 	case err == nil && project && !trusted(info):
 		f.Warnings = append(f.Warnings, fmt.Errorf("%s belongs to another user, so its rules are passed over", path))
-	case err == nil, !project && errors.Is(err, fs.ErrPermission):
+	case err == nil, !project && !errors.Is(err, fs.ErrNotExist):
 		f.Files = append(f.Files, Read(path, source))
-	case f.Held != nil:
-		if text := f.Held(path); text != nil {
-			rules, err := Parse(path, text, source)
-			f.Files = append(f.Files, File{path, source, text, rules, err})
-		}
+		return
+	}
+	if f.Held == nil {
+		return
+	}
+	if text := f.Held(path); text != nil {
+		rules, err := Parse(path, text, source)
+		f.Files = append(f.Files, File{path, source, text, rules, err})
 	}
 }
 
