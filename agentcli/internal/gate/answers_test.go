@@ -151,6 +151,8 @@ func TestRulesFilesAddUpAndOutlastTheirRemoval(t *testing.T) {
 	r.write(rulefile.ProjectName, forbid)
 	r.Session = "two"
 	r.denies("DENIED", "rm src/a")
+	r.write(rulefile.ProjectName, "")
+	r.denies("DENIED", "rm src/a")
 	harness.Must(t, os.Remove(r.Dir+"/"+rulefile.ProjectName))
 	r.Dir = string(r.Home) + "/photos"
 	r.denies("DENIED", "rm a.jpg")
@@ -214,7 +216,7 @@ func TestACheckIsVoidIfItsScriptChangesWhileItWaits(t *testing.T) {
 func TestAProjectsRulesHoldHoweverItsFilesAreNamed(t *testing.T) {
 	r := newRig(t)
 	r.write("../../other/"+rulefile.ProjectName,
-		"[[rule]]\ntitle = 'Mine'\naction = 'never'\neffects = ['delete', 'read']\nonly.paths = ['c', 'link']\n")
+		"[[rule]]\ntitle = 'Mine'\naction = 'never'\neffects = ['delete', 'read']\nonly.paths = ['/c', 'link']\n")
 	harness.Must(t, os.Symlink(r.Dir+"/src", string(r.Home)+"/other/link"))
 	r.denies("Mine", "rm -r ~/oth*", "rm ~/*/c", "cat ~/*/c", "cat ~/other/*", "rm ~/other/link")
 	r.allows("rm -r ~/pho*", "cat ~/*/a.jpg")

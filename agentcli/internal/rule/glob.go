@@ -75,8 +75,8 @@ func canExpand(pattern []string) bool {
 		// In some shells ".*" matches "..".
 		matchesParent, _ := filepath.Match(part, "..")
 		mayClimb := part == ".." || matchesParent && i < len(pattern)-1 && !hasWildcard(part[:1])
-		// A plain name in brackets, such as "(auth)", is a folder's.
-		grouped := strings.Contains(part, "(") && (isGlob(part) || strings.ContainsAny(part, "|@+!"))
+		// Parentheses around plain text, as in "(auth)", are part of a name.
+		grouped := strings.Contains(part, "(") && (hasWildcard(part) || strings.ContainsAny(part, "|@+!"))
 		if mayClimb || grouped || strings.ContainsAny(part, "{}\\") || strings.Contains(part, "[:") {
 			return false
 		}

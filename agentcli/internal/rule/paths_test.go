@@ -11,9 +11,9 @@ func TestBracketsInANameAreNoCauseToAsk(t *testing.T) {
 	g.write(t, "app/[id]/page.tsx", "app/[a]/[b]/(auth)/[c]/[[...slug]]/page.tsx", "app/[id]/[k].pem", "src/a.go")
 	keys := never(about("read", where{Paths: []string{"*.pem"}}, where{}))
 	g.want(t, keys, Allow, "cat 'app/[id]/page.tsx'", "cat 'app/[a]/[b]/(auth)/[c]/[[...slug]]/page.tsx'",
-		"cd 'app/[id]' && cat page.tsx *.tsx", "cat 'app/[new]/page.tsx'", "cat src/[!b]*.go")
+		"cd 'app/[id]' && cat page.tsx *.tsx", "cat 'app/[new]/page.tsx'", "cat src/[!b]*.go", "cat 'a [b] (1).txt'")
 	g.want(t, keys, Deny, "cat 'app/[id]/[k].pem'", "cd 'app/[id]' && cat *", "cat app/*/[!p]*")
-	g.want(t, keys, Ask, "cat .*/a", "cat [.]./a", "cat */../a")
+	g.want(t, keys, Ask, "cat .*/a", "cat [.]./a", "cat */../a", "cat a.pe[m](.)")
 }
 
 func TestAFolderWithBracketsIsLookedInto(t *testing.T) {

@@ -76,19 +76,21 @@ func (f *Finder) Seen(dir string) bool { return f.seen[dir] }
 func (f *Finder) add(path string, project bool) {
 	source := rule.Source{File: Abbreviate(path, f.Home), Project: project}
 	info, err := os.Lstat(path)
-	switch {
-	case err == nil && project && !trusted(info):
+	foreign := err == nil && project && !trusted(info)
+	if foreign {
 		f.Warnings = append(f.Warnings, fmt.Errorf("%s belongs to another user, so its rules are passed over", path))
-	case err == nil, !project && !errors.Is(err, fs.ErrNotExist):
+	}
+	// A file that was emptied, as by a full disk, has vanished too.
+	if f.Held != nil && (err != nil || foreign || info.Size() == 0) {
+		if text := f.Held(path); text != nil {
+			rules, err := Parse(path, text, source)
+			f.Files = append(f.Files, File{path, source, text, rules, err})
+			return
+		}
+	}
+	// Only the owner's file is known to matter when it cannot be looked for.
+	if !foreign && (err == nil || !project && !errors.Is(err, fs.ErrNotExist)) {
 		f.Files = append(f.Files, Read(path, source))
-		return
-	}
-	if f.Held == nil {
-		return
-	}
-	if text := f.Held(path); text != nil {
-		rules, err := Parse(path, text, source)
-		f.Files = append(f.Files, File{path, source, text, rules, err})
 	}
 }
 

@@ -5,8 +5,8 @@ package rulefile
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,12 +88,23 @@ func Parse(path string, text []byte, source rule.Source) ([]rule.Rule, error) {
 		r.ID = "file:" + strconv.Itoa(i+1) + ":" + source.File
 		if source.Project {
 			r.Title, r.Description = shorten(r.Title, maxProjectTitle), shorten(r.Description, maxProjectDescription)
+			r.Only.Paths = alsoBelow(filepath.Dir(source.File), r.Only.Paths)
 		}
 		if r.Enabled {
 			rules = append(rules, rule.Rule{Rule: r, Source: source})
 		}
 	}
 	return rules, nil
+}
+
+// alsoBelow adds what a path that starts with / would mean in a .gitignore in dir.
+func alsoBelow(dir string, paths []string) []string {
+	for _, path := range paths {
+		if filepath.IsAbs(path) {
+			paths = append(paths, filepath.Join(dir, path))
+		}
+	}
+	return paths
 }
 
 // rule starts from the template, if there is one. An entry's own lists add to the
@@ -114,7 +125,7 @@ func (e entry) rule() (r message.Rule, _ *rule.Mistake) {
 	if e.Free != nil {
 		r.Scope.Free = *e.Free
 	}
-	return r, cmp.Or(e.check(r), rule.Check(r))
+	return r, cmp.Or(e.check(r), rule.Check(r), e.slip())
 }
 
 // check finds what a policy may hold for a later version's sake, and a file may not.
@@ -156,29 +167,3 @@ func shorten(text string, limit int) string {
 	}
 	return text
 }
-
-func syntaxError(path string, text []byte, err error) *Error {
-	if missing, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		first := missing.Errors[0]
-		line, _ := first.Position()
-		return &Error{path, line, fmt.Sprintf("the key %.80q is not known; %s", strings.Join(first.Key(), "."), knownKeys)}
-	}
-	line, reason := 1, strings.TrimPrefix(err.Error(), "toml: ")
-	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ = located.Position()
-	}
-	switch written := lineAt(text, line); {
-	case strings.ContainsAny(written, "“”‘’"):
-		reason = `it has curly quotes: type straight ones (")`
-	case strings.Contains(written, "\u00a0"):
-		reason = "it has a non-breaking space: type a plain one"
-	case strings.HasPrefix(written, "[rule]"):
-		reason = "each rule starts with [[rule]], in double brackets"
-	case strings.Contains(reason, "cannot decode") || strings.Contains(reason, "cannot store"):
-		reason = `the value is of the wrong type: a list is written ["a", "b"], text "a", and a switch true or false`
-	}
-	return &Error{path, line, shorten(reason, 200)}
-}
-
-const knownKeys = "a [[rule]] takes template, title, description, action, people, enabled, effects, triggers and free, " +
-	"and under only and except: paths, branches, hosts, recipients and outside_project"

@@ -58,6 +58,17 @@ func TestAMistakeNamesItsLineAndItsCause(t *testing.T) {
 		{"triggers =", "# triggers =", "f:20: the rule has an action"},
 		{`title = "Be brief"`, "", "f:23: the rule needs a title"},
 		{"Be brief", "Br\xe8ve", "f:24: it is not UTF-8"},
+		{"version = 1", "```toml", "f:1: it has a Markdown fence"},
+		{"version = 1", "<<<<<<< HEAD", "f:1: it has a merge conflict"},
+		{"version = 1\n", "version = 1\rx", "f:1: its lines end with a bare carriage return"},
+		{`"never"`, "never", "f:8: the value cannot be read"},
+		{`["read"]`, "[read]", "f:9: the value cannot be read"},
+		{`"~/.ssh"`, `'keys\prod'`, `f:10: "keys\\prod" in paths is written as on Windows`},
+		{`"~/.ssh"`, `"/home/$USER/.ssh"`, `f:10: "/home/$USER/.ssh" in paths has a variable`},
+		{`"~/.ssh"`, `"*.pem *.key"`, `f:10: "*.pem *.key" in paths is several`},
+		{`"~/.ssh"`, "\"a\u200b\"", `f:10: "a\u200b" in paths has an invisible`},
+		{`"~/.ssh"`, `"*.pub"`, `f:10: "*.pub" in paths is under both`},
+		{`"main"`, `"main|master"`, `f:16: "main|master" in branches is several`},
 		{"[[rule]]", "[[rules]]", `f:3: the key "rules" is not known`},
 	} {
 		if _, err := Parse("f", []byte(strings.Replace(sample(t), c[0], c[1], 1)), rule.Source{}); err == nil || !strings.HasPrefix(err.Error(), c[2]) {
