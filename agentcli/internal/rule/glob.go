@@ -75,8 +75,8 @@ func canExpand(pattern []string) bool {
 		// In some shells ".*" matches "..".
 		matchesParent, _ := filepath.Match(part, "..")
 		mayClimb := part == ".." || matchesParent && i < len(pattern)-1 && !hasWildcard(part[:1])
-		// Parentheses around plain text, as in "(auth)", are part of a name.
-		grouped := strings.Contains(part, "(") && (hasWildcard(part) || strings.ContainsAny(part, "|@+!"))
+		// Parentheses in plain text, as in "(auth)" or "[draft] (1)", are part of a name.
+		grouped := strings.Contains(strings.ReplaceAll(part, " (", ""), "(") && strings.ContainsAny(part, "*?[|@+!")
 		if mayClimb || grouped || strings.ContainsAny(part, "{}\\") || strings.Contains(part, "[:") {
 			return false
 		}
