@@ -157,8 +157,8 @@ func (a Asker) open(req Request) (_ *ticket, refusal Status, err error) {
 		return nil, "", err
 	}
 	if len(data) > message.MaxSize {
-		return nil, "", fmt.Errorf("the request is %d bytes, over the %d that the phone can be shown, and it is never cut; "+
-			"split it into smaller steps", len(data), message.MaxSize)
+		return nil, "", fmt.Errorf("the request is %d bytes, over the %d that the phone can be shown, "+
+			"and it is never cut; split it into smaller steps", len(data), message.MaxSize)
 	}
 	return a.admit(req, record{
 		ID: check.RequestID, CreatedAt: now, LifeSeconds: check.LifeSeconds, Request: data,
@@ -241,5 +241,8 @@ func (a Asker) settle(t *ticket, req Request, answer Answer) (Outcome, error) {
 
 func (a Asker) outcome(t *ticket, status Status) Outcome {
 	_, local := a.Approver.(Computer)
-	return Outcome{Status: status, RequestID: t.ID, Notified: t.anyNotified(), Local: local, Life: t.life(), Tally: a.tally(t.record)}
+	return Outcome{
+		Status: status, RequestID: t.ID, Notified: t.anyNotified(), Local: local,
+		Life: t.life(), Tally: a.tally(t.record),
+	}
 }

@@ -75,7 +75,7 @@ func (c Computer) Cards(now func() time.Time) []Card {
 	for _, name := range a.names(recordSuffix) {
 		r, live := a.peek(name)
 		card := Card{data: r.Request}
-		if live && r.Decision == nil && !exists(a.base(r.ID)+answerSuffix) && message.Unmarshal(r.Request, &card.Check) == nil {
+		if live && a.unanswered(r) && message.Unmarshal(r.Request, &card.Check) == nil {
 			cards = append(cards, card)
 		}
 	}
@@ -90,5 +90,6 @@ func (c Computer) Answer(card Card, decision string) error {
 	if err != nil {
 		return err
 	}
-	return state.Write(c.Path("requests", filepath.Base(card.RequestID)+answerSuffix), ledgerVersion, message.Bytes(data))
+	path := c.Path("requests", filepath.Base(card.RequestID)+answerSuffix)
+	return state.Write(path, ledgerVersion, message.Bytes(data))
 }

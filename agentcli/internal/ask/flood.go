@@ -24,7 +24,7 @@ func (a Asker) refusal(req Request) Status {
 	}
 	waiting := 0
 	for _, name := range a.names(recordSuffix) {
-		if r, live := a.peek(name); live && r.Held != nil && r.Decision == nil && !exists(a.base(r.ID)+answerSuffix) {
+		if r, live := a.peek(name); live && r.Held != nil && a.unanswered(r) {
 			waiting++
 		}
 	}

@@ -168,6 +168,11 @@ func (a Asker) peek(name string) (r record, live bool) {
 	return r, err == nil && r.left(a.Now()) > 0
 }
 
+// unanswered reports whether no answer to a request has reached this machine.
+func (a Asker) unanswered(r record) bool {
+	return r.Decision == nil && !exists(a.base(r.ID)+answerSuffix)
+}
+
 // take locks a live request that nobody waits on, or returns nil. It clears out
 // one that is damaged or has expired.
 func (a Asker) take(name string) *ticket {

@@ -61,14 +61,16 @@ func (o Outcome) Advice() string {
 	case Denied:
 		text = "DENIED: " + o.who(message.Denied) + " refused this action." + stop
 	case Repeated:
-		text = "DENIED: the owner refused this same call a moment ago, and is not asked about it again for 5 minutes." + stop
+		text = "DENIED: the owner refused this same call a moment ago, " +
+			"and is not asked about it again for 5 minutes." + stop
 	case Flooded:
 		text = "NOT APPROVED: too many requests are waiting for the owner, so this one was not sent. " +
 			"Make no more restricted calls until they are answered. Tell the user."
 	case Pending:
 		text = o.pending()
 	case Expired:
-		text = "EXPIRED: the request ran out unanswered. Do not proceed, and do not try another way. Ask again if it is still needed."
+		text = "EXPIRED: the request ran out unanswered. Do not proceed, and do not try another way. " +
+			"Ask again if it is still needed."
 	case Withdrawn:
 		text = "WITHDRAWN: the request was given up before it was answered. Do not proceed."
 	}
@@ -106,7 +108,8 @@ func (o Outcome) pending() string {
 		text += "The owner is away, and the request stays on their phone for up to 24 hours. " +
 			"Go on with other work, and repeat exactly the same call later to get the answer."
 	default:
-		text += "The request stays on their phone for up to 30 minutes: tell the user, and repeat exactly the same call to get the answer."
+		text += "The request stays on their phone for up to 30 minutes: " +
+			"tell the user, and repeat exactly the same call to get the answer."
 	}
 	if !o.Notified {
 		text += " " + NoDevice

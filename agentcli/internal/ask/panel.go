@@ -45,9 +45,10 @@ func (p *panel) asked() []seat {
 	return p.Need.asks(p.seats())
 }
 
-// each calls every seat at once, and waits for the rest no longer than linger after the
+// each calls every asked seat at once, and waits for the rest no longer than linger after the
 // first success. It fails if the owner's channel is refused, or no call succeeds.
-func (p *panel) each(ctx context.Context, seats []seat, linger time.Duration, call func(context.Context, seat) error) error {
+func (p *panel) each(ctx context.Context, linger time.Duration, call sender) error {
+	seats := p.asked()
 	if len(seats) == 1 {
 		return call(ctx, seats[0])
 	}
@@ -73,9 +74,9 @@ func (p *panel) each(ctx context.Context, seats []seat, linger time.Duration, ca
 }
 
 // look is each for calls that receive. All that came is returned, even beside an error.
-func (p *panel) look(ctx context.Context, seats []seat, linger time.Duration, get receiver) (all []channel.Received, err error) {
+func (p *panel) look(ctx context.Context, linger time.Duration, get receiver) (all []channel.Received, err error) {
 	last := map[string][]channel.Received{}
-	err = p.each(ctx, seats, linger, func(ctx context.Context, s seat) error {
+	err = p.each(ctx, linger, func(ctx context.Context, s seat) error {
 		received, err := get(ctx, s)
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -91,7 +92,10 @@ func (p *panel) look(ctx context.Context, seats []seat, linger time.Duration, ge
 	return all, err
 }
 
-type receiver func(context.Context, seat) ([]channel.Received, error)
+type (
+	sender   func(context.Context, seat) error
+	receiver func(context.Context, seat) ([]channel.Received, error)
+)
 
 func (p *panel) pull(ctx context.Context, s seat) ([]channel.Received, error) {
 	return s.Pull(ctx, p.ID)
@@ -99,12 +103,12 @@ func (p *panel) pull(ctx context.Context, s seat) ([]channel.Received, error) {
 
 // Pull returns what every seat has said, without waiting for more.
 func (p *panel) Pull(ctx context.Context) ([]channel.Received, error) {
-	return p.look(ctx, p.asked(), device.Patience, p.pull)
+	return p.look(ctx, device.Patience, p.pull)
 }
 
 // deliver sends the request to every seat.
 func (p *panel) deliver(ctx context.Context) error {
-	return p.each(ctx, p.asked(), device.Patience, p.reach)
+	return p.each(ctx, device.Patience, p.reach)
 }
 
 // reach sends the request to one seat, once. The same bytes again make no second
@@ -136,7 +140,7 @@ func (p *panel) reach(ctx context.Context, s seat) error {
 
 // SendBytes implements Line.
 func (p *panel) SendBytes(ctx context.Context, to channel.Address, data []byte) (bool, error) {
-	return false, p.each(ctx, p.asked(), device.Patience, func(ctx context.Context, s seat) error {
+	return false, p.each(ctx, device.Patience, func(ctx context.Context, s seat) error {
 		_, err := s.SendBytes(ctx, to, data)
 		return err
 	})
@@ -144,7 +148,7 @@ func (p *panel) SendBytes(ctx context.Context, to channel.Address, data []byte) 
 
 // Await implements Line. A seat that was missed, or is new, is sent the request first.
 func (p *panel) Await(ctx context.Context, thread string) ([]channel.Received, error) {
-	return p.look(ctx, p.asked(), 0, func(ctx context.Context, s seat) ([]channel.Received, error) {
+	return p.look(ctx, 0, func(ctx context.Context, s seat) ([]channel.Received, error) {
 		if err := p.reach(ctx, s); err != nil {
 			return nil, err
 		}

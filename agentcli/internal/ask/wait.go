@@ -70,7 +70,9 @@ func (q Question) read(ctx context.Context, received []channel.Received) (answer
 	if _, denied := denial(answers); denied {
 		return q.panel.settled(answers)
 	}
-	changed := slices.ContainsFunc(received, func(r channel.Received) bool { return r.Decode(new(message.PolicyChanged)) == nil })
+	changed := slices.ContainsFunc(received, func(r channel.Received) bool {
+		return r.Decode(new(message.PolicyChanged)) == nil
+	})
 	// With several devices anything is a cause to look, or one that chatters could drown the others.
 	if len(answers) == 0 && !changed && (len(received) == 0 || !q.panel.shared()) {
 		return Answer{}, false

@@ -30,7 +30,8 @@ type madeFiles map[string]time.Time
 // Makes records that a call is about to make a file from its own text.
 func (c *Conversation) Makes(path string) {
 	if c != nil {
-		_, _ = state.Append(c.path("made.jsonl"), change{formatVersion, path, fileClock()}, maxMadeLog) // Unrecorded, its deletion asks.
+		// Unrecorded, its deletion asks.
+		_, _ = state.Append(c.path("made.jsonl"), change{formatVersion, path, fileClock()}, maxMadeLog)
 	}
 }
 

@@ -58,7 +58,8 @@ func Read(owner *state.Pairing, policy *message.Policy, now time.Time) Roster {
 	for _, listed := range policy.Devices.Guests {
 		// One key is one vote, however often it is listed.
 		repeats := func(g *Guest) bool { return g.Channel == listed.Channel || bytes.Equal(g.Key, listed.Key) }
-		if bytes.Equal(listed.Key, owner.Key()) || slices.ContainsFunc(r.guests, repeats) || len(r.guests) == message.MaxDevices-1 {
+		full := len(r.guests) == message.MaxDevices-1
+		if full || bytes.Equal(listed.Key, owner.Key()) || slices.ContainsFunc(r.guests, repeats) {
 			continue
 		}
 		guest := &Guest{Device: listed}

@@ -47,7 +47,8 @@ func (r Roster) Tell(ctx context.Context, now time.Time, rules func() []message.
 		return
 	}
 	view := message.GuestView{
-		PolicyVersion: r.policy.Version, People: r.People(), Until: r.policy.Devices.Until, Paused: r.policy.Paused || r.Paused(),
+		PolicyVersion: r.policy.Version, People: r.People(), Until: r.policy.Devices.Until,
+		Paused: r.policy.Paused || r.Paused(),
 	}
 	view.Rules, view.Omitted = fit(rules())
 	r.toGuests(ctx, func(ctx context.Context, guest *Guest) {
@@ -76,7 +77,8 @@ func (r Roster) report(ctx context.Context, now time.Time) {
 	dated.At = now.UnixMilli()
 	// A lapse notifies too: the app renews the list when it hears of one.
 	urgent := r.Paused() || r.Lapsed
-	if tell(ctx, r.owner, now, channel.Address{ID: "devices", Notify: urgent, Alert: urgent}, report, dated) && len(r.guests) == 0 {
+	sent := tell(ctx, r.owner, now, channel.Address{ID: "devices", Notify: urgent, Alert: urgent}, report, dated)
+	if sent && len(r.guests) == 0 {
 		_ = os.Remove(toldPath(r.owner)) // The last guest's removal is the last thing to tell.
 	}
 }
@@ -84,7 +86,9 @@ func (r Roster) report(ctx context.Context, now time.Time) {
 func toldPath(line *state.Pairing) string { return line.Path("devices-told.json") }
 
 // tell sends dated, unless the same content went lately, and reports whether it did.
-func tell(ctx context.Context, line *state.Pairing, now time.Time, to channel.Address, content, dated message.Message) bool {
+func tell(
+	ctx context.Context, line *state.Pairing, now time.Time, to channel.Address, content, dated message.Message,
+) bool {
 	ctx, cancel := context.WithTimeout(ctx, tellLimit)
 	defer cancel()
 	// The lock keeps the record in step with what the relay holds.
@@ -95,7 +99,8 @@ func tell(ctx context.Context, line *state.Pairing, now time.Time, to channel.Ad
 	defer unlock()
 	data, _ := message.Marshal(content) // It holds only text and numbers.
 	key, told := state.Key(string(data)), ""
-	if state.Read(toldPath(line), formatVersion, &told) == nil && told == key && state.Within(toldPath(line), now, retellAfter) {
+	_ = state.Read(toldPath(line), formatVersion, &told) // Without it the same is said again.
+	if told == key && state.Within(toldPath(line), now, retellAfter) {
 		return false
 	}
 	to.TTL = channel.MaxTTL

@@ -67,7 +67,8 @@ func headline(v rule.Verdict) string {
 func summary(h rule.Hold) string {
 	f := h.Finding
 	notPath := func(t effect.Target) bool { return t.Kind != effect.Path }
-	if len(h.Targets) == 0 || slices.Equal(h.Targets, f.Targets) || slices.ContainsFunc(slices.Concat(h.Targets, f.Targets), notPath) {
+	onlyPaths := !slices.ContainsFunc(slices.Concat(h.Targets, f.Targets), notPath)
+	if len(h.Targets) == 0 || slices.Equal(h.Targets, f.Targets) || !onlyPaths {
 		return f.Summary
 	}
 	var names []string
@@ -98,9 +99,10 @@ func (c *Case) findings(v rule.Verdict) []message.Finding {
 	omitted := 0
 	for _, f := range found {
 		next := message.Finding{Effect: string(f.Effect), Summary: f.Summary}
+		sameEffect := func(listed message.Finding) bool { return listed.Effect == next.Effect }
 		switch {
 		case slices.Contains(list, next):
-		case len(list) < maxFindings || !slices.ContainsFunc(list, func(l message.Finding) bool { return l.Effect == next.Effect }):
+		case len(list) < maxFindings || !slices.ContainsFunc(list, sameEffect):
 			list = append(list, next)
 		default:
 			omitted++
@@ -127,7 +129,8 @@ func (c *Case) Text(limit int) string {
 
 func (c *Case) grantUse(id string) message.GrantUse {
 	return message.GrantUse{
-		GrantID: id, Tool: c.Call.Tool, Summary: c.Text(maxUseSummary), Cwd: c.Call.Dir, Findings: c.findings(rule.Verdict{}),
+		GrantID: id, Tool: c.Call.Tool, Summary: c.Text(maxUseSummary), Cwd: c.Call.Dir,
+		Findings: c.findings(rule.Verdict{}),
 	}
 }
 
@@ -135,7 +138,8 @@ func (c *Case) grantUse(id string) message.GrantUse {
 func (c *Case) record(kind string, v rule.Verdict) error {
 	event := message.GateEvent{
 		Kind: kind, At: c.g.Now().UnixMilli(), Tool: fmt.Sprintf("%.100s", c.Call.Tool), Origin: c.origin(),
-		Summary: fmt.Sprintf("%.*s", maxEventSummary, cmp.Or(c.Call.Command, headline(v))), Cwd: fmt.Sprintf("%.500s", c.Call.Dir),
+		Summary: fmt.Sprintf("%.*s", maxEventSummary, cmp.Or(c.Call.Command, headline(v))),
+		Cwd:     fmt.Sprintf("%.500s", c.Call.Dir),
 	}
 	for _, r := range v.Rules()[:min(maxNamed, len(v.Rules()))] {
 		ref := r.Ref()

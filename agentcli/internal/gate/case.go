@@ -36,7 +36,8 @@ func (g *Gate) At(hostName string, event host.Event) *Place {
 }
 
 func (g *Gate) locate(hostName string, event host.Event) *Place {
-	p := &Place{g: g, Conversation: conversation.Open(g.Home, hostName, event.Session), Dir: event.Dir, Start: event.Start}
+	p := &Place{g: g, Dir: event.Dir, Start: event.Start}
+	p.Conversation = conversation.Open(g.Home, hostName, event.Session)
 	if p.Dir == "" {
 		p.Dir, _ = os.Getwd() // Without one, relative paths are unknown.
 	}
@@ -127,7 +128,8 @@ func (g *Gate) Examine(hostName string, event host.Event, call *toolcall.Call) *
 	c.remember()
 	self, _ := os.Executable() // Without it, agentcli is known by its name alone.
 	c.Facts = rule.Facts{
-		Home: string(g.Home), Workspace: g.Workspace, Start: c.Start, Temp: g.Temp, Self: []string{self, g.Installed.Binary},
+		Home: string(g.Home), Workspace: g.Workspace, Start: c.Start, Temp: g.Temp,
+		Self:        []string{self, g.Installed.Binary},
 		Fingerprint: c.Fingerprint, Disk: &disk.Disk{Made: c.Conversation.Made},
 	}
 	if c.Conversation != nil {
@@ -177,7 +179,8 @@ func (c *Case) noteWrites(certain bool) {
 	if c.Conversation == nil {
 		return
 	}
-	writes := slices.DeleteFunc(slices.Clone(c.Call.Accesses), func(f effect.Finding) bool { return f.Effect != effect.Write || f.Gone })
+	fillsNothing := func(f effect.Finding) bool { return f.Effect != effect.Write || f.Gone }
+	writes := slices.DeleteFunc(slices.Clone(c.Call.Accesses), fillsNothing)
 	// A host's own editing tool changes one file by the model's text alone.
 	edits := c.Call.Command == "" && !c.Call.Reaches && len(writes) == 1
 	for _, f := range writes {

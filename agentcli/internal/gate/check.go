@@ -60,7 +60,8 @@ func (g *Gate) Check(ctx context.Context, q Question) (Checked, error) {
 	}
 	v := c.verdict()
 	// The card goes out first unless the rules might answer it, or say who else to ask.
-	if v.Cause != rule.Forbidden && (v.Outcome != rule.Ask || q.Command != "" || g.Pairing != nil && g.Pairing.HasGuests()) {
+	hasGuests := g.Pairing != nil && g.Pairing.HasGuests()
+	if v.Cause != rule.Forbidden && (v.Outcome != rule.Ask || q.Command != "" || hasGuests) {
 		g.Fetch(ctx)
 		v = c.verdict()
 	}
@@ -131,7 +132,8 @@ func (c check) grantable(v rule.Verdict) bool { return c.Command != "" && v.Gran
 
 // named returns the rules whose title the agent gave.
 func (c check) named() []rule.Rule {
-	return slices.DeleteFunc(c.Rules().Rules, func(r rule.Rule) bool { return !strings.EqualFold(r.Title, strings.TrimSpace(c.Rule)) })
+	title := strings.TrimSpace(c.Rule)
+	return slices.DeleteFunc(c.Rules().Rules, func(r rule.Rule) bool { return !strings.EqualFold(r.Title, title) })
 }
 
 func (c check) cover() message.Cover {

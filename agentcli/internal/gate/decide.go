@@ -126,6 +126,9 @@ func (c *Case) prompt(v rule.Verdict) host.Reply {
 // ask puts the call to the owner, and judges it again before an approval counts.
 func (c *Case) ask(ctx context.Context, v rule.Verdict, wait time.Duration) host.Reply {
 	g, latest := c.g, v
+	if g.Pairing == nil && !g.Local() {
+		return refuse(g.unpaired) // A pairing that cannot be used does not hand the answer to this computer.
+	}
 	request := ask.Request{
 		Key: c.Fingerprint(), Conversation: c.event.Session, Wait: wait, Sent: g.sent,
 		Held: &ask.Call{Host: c.host, Tool: c.event.Tool, Params: c.event.Params, Dir: c.Dir, Session: c.event.Session},
@@ -142,7 +145,7 @@ func (c *Case) ask(ctx context.Context, v rule.Verdict, wait time.Duration) host
 	}
 	if g.Pairing == nil {
 		request.Wait = 0
-	} else if g.signed().held != nil && g.signed().held.Away {
+	} else if g.held() != nil && g.held().Away {
 		request.Wait, request.Life = 0, message.AwayLife
 	}
 	out, err := g.Asker().Ask(ctx, request)

@@ -38,7 +38,8 @@ func (g *Gate) SendNews() {
 		return
 	}
 	if due || g.hasEvents && g.every("events", eventsEvery) || g.store().Stale() && g.every("stale", staleEvery) {
-		_ = g.Background(ErrandCommand, "--fetch="+strconv.FormatBool(g.hasEvents || g.store().Stale())) // The next heartbeat runs it too.
+		fetch := strconv.FormatBool(g.hasEvents || g.store().Stale())
+		_ = g.Background(ErrandCommand, "--fetch="+fetch) // The next heartbeat runs it too.
 	}
 	g.hasNews, g.hasEvents, g.fetched, g.triedStale = false, false, false, false
 }
@@ -56,7 +57,7 @@ func (g *Gate) Errand(ctx context.Context, fetch bool) error {
 		return g.unpaired
 	}
 	err := cmp.Or(history.Queue(g.Pairing), g.Pairing.Flush(ctx))
-	g.signed().roster.Flush(ctx)
+	g.Roster().Flush(ctx)
 	if fetch {
 		err = cmp.Or(g.Refresh(ctx), err)
 	}
@@ -76,7 +77,7 @@ func (g *Gate) Refresh(ctx context.Context) (err error) {
 	}
 	g.withGuests(ctx, func() {
 		err = g.store().Refresh(ctx)
-		g.signed().held, g.signed().unheld = g.store().Load()
+		g.hold(g.store().Load())
 	})
 	return err
 }
@@ -84,14 +85,14 @@ func (g *Gate) Refresh(ctx context.Context) (err error) {
 // policyTidied reports whether the waiting requests have been held against the
 // present policy, and their answers looked for, a moment ago.
 func (g *Gate) policyTidied() bool {
-	if g.signed().held == nil {
+	if g.held() == nil {
 		return true
 	}
 	tidied := g.Pairing.Path("last", "tidied.json")
 	var version int64
 	_ = state.Read(tidied, 1, &version) // Without it they are tidied again.
 	flooded := state.Within(g.Pairing.Path("last", "flooded"), g.Now(), eventsEvery)
-	return version == g.signed().held.Version && !flooded || state.Write(tidied, 1, g.signed().held.Version) != nil
+	return version == g.held().Version && !flooded || state.Write(tidied, 1, g.held().Version) != nil
 }
 
 // Tidy withdraws the cards that the rules have made needless, and queues the history.
@@ -123,7 +124,8 @@ func (g *Gate) flooded() {
 		return
 	}
 	g.hasNews = g.every("flooded", eventsEvery) || g.hasNews
-	g.alert(message.AlertFlood, fmt.Sprintf("%d requests are waiting, so the agent's further restricted calls are refused without asking.", ask.MaxCards))
+	const text = "%d requests are waiting, so the agent's further restricted calls are refused without asking."
+	g.alert(message.AlertFlood, fmt.Sprintf(text, ask.MaxCards))
 }
 
 func (g *Gate) alertFaults(faults []rule.Fault) {
@@ -143,7 +145,10 @@ func (g *Gate) alert(kind, text string) (queued bool) {
 		return false
 	}
 	defer unlock()
-	queued = g.every(state.Key(kind, text), alertEvery) && g.Pairing.QueueAlert(message.Alert{Kind: kind, Text: text}) == nil
+	if !g.every(state.Key(kind, text), alertEvery) {
+		return false
+	}
+	queued = g.Pairing.QueueAlert(message.Alert{Kind: kind, Text: text}) == nil
 	g.hasNews = g.hasNews || queued
 	return queued
 }

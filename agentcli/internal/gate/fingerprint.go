@@ -62,7 +62,8 @@ func (c *Case) behindLinks(t effect.Target) []string {
 	places, _ := rule.Places(t, c.Facts.Disk)
 	return slices.DeleteFunc(places, func(place string) bool {
 		matches, _ := filepath.Match(written, place)
-		return matches || place == written || strings.Contains(place, "**") && beforeWildcard(place) == beforeWildcard(written)
+		sameWalk := strings.Contains(place, "**") && beforeWildcard(place) == beforeWildcard(written)
+		return matches || place == written || sameWalk
 	})
 }
 

@@ -225,3 +225,10 @@ func TestACaptivePortalLosesNoUse(t *testing.T) {
 		t.Fatal("the use was lost")
 	}
 }
+
+func TestADamagedPairingDoesNotLetThisComputerAnswer(t *testing.T) {
+	r := newRig(t, deleting)
+	r.write(".agent-constitution.toml", "faulty")
+	harness.Must(t, os.Truncate(r.Home.SecretsPath(), 0))
+	r.denies("pair again", "ls", "echo > .agent-constitution.toml")
+}

@@ -67,7 +67,7 @@ type signed struct {
 	roster device.Roster
 }
 
-// Open reads a home's state. It uses no network, and writes nothing.
+// Open reads a home's state. It uses no network.
 func Open(opts Options) *Gate {
 	g := &Gate{Options: opts, Temp: []string{"/tmp", "/var/tmp", cmp.Or(os.Getenv("TMPDIR"), "/tmp")}}
 	g.Pairing, g.unpaired = g.Home.Pairing()
@@ -86,6 +86,11 @@ func Open(opts Options) *Gate {
 	return g
 }
 
+// held returns the policy as the phone signed it, or nil.
+func (g *Gate) held() *message.Policy { return g.signed().held }
+
+func (g *Gate) hold(p *message.Policy, err error) { g.signed().held, g.signed().unheld = p, err }
+
 func (g *Gate) store() policy.Store {
 	return policy.Store{Pairing: g.Pairing, Home: g.Home, Workspace: g.Workspace, Now: g.Now}
 }
@@ -103,10 +108,10 @@ func (g *Gate) Asker() ask.Asker {
 
 // Policy returns the phone's policy as the gate has it, or nil. A guest's pause counts in it.
 func (g *Gate) Policy() *message.Policy {
-	if !g.signed().roster.Paused() {
-		return g.signed().held
+	if !g.Roster().Paused() {
+		return g.held()
 	}
-	paused := *g.signed().held
+	paused := *g.held()
 	paused.Paused = true
 	return &paused
 }
@@ -119,12 +124,13 @@ func (g *Gate) Fetch(ctx context.Context) {
 }
 
 func (g *Gate) fetchPolicy(ctx context.Context) {
+	before := g.held()
 	p, err := g.store().Current(ctx)
-	// One that could not be stored stays in force, if a later fetch fails.
-	if g.signed().held == nil || p != nil && p.Version >= g.signed().held.Version {
-		g.fetched = g.fetched || p != nil && (g.signed().held == nil || p.Version > g.signed().held.Version)
-		g.signed().held, g.signed().unheld = p, err
+	if before != nil && (p == nil || p.Version < before.Version) {
+		return // One that could not be stored stays in force, if a later fetch fails.
 	}
+	g.fetched = g.fetched || p != nil && (before == nil || p.Version > before.Version)
+	g.hold(p, err)
 }
 
 // policyRules returns the part of the rules that comes from the phone.
@@ -139,12 +145,12 @@ func (g *Gate) policyRules() (set rule.Set, desk bool) {
 	if unusable, ok := errors.AsType[*policy.Error](g.signed().unheld); ok {
 		set.Faults = []rule.Fault{{What: unusable.Err.Error(), Fix: unusable.Fix}}
 	}
-	if g.signed().held == nil {
+	if g.held() == nil {
 		return set, false
 	}
 	set.AddPolicy(g.Policy())
-	set.OtherPeople = len(g.signed().roster.People()) - 1
-	leave := g.store().Leave(g.signed().held)
+	set.OtherPeople = len(g.Roster().People()) - 1
+	leave := g.store().Leave(g.held())
 	set.Grants = leave.Grants
 	return set, leave.Desk
 }
@@ -157,7 +163,8 @@ func (g *Gate) env(hostName string, event host.Event, dir string) effect.Env {
 	protected := g.protected
 	if h, err := all.Lookup(hostName); err == nil {
 		// Few calls edit an instruction file, and only those wait for the policy here.
-		if spared := install.SpareSections(protected, h, event); len(spared) < len(protected) && g.signed().held != nil && g.signed().held.SectionOnly {
+		spared := install.SpareSections(protected, h, event)
+		if len(spared) < len(protected) && g.held() != nil && g.held().SectionOnly {
 			protected = spared
 		}
 	}

@@ -26,7 +26,8 @@ func (g *Gate) Answer(card ask.Card, decision string) error {
 	}
 	// The answer stands whether or not the history has room.
 	_ = history.Add(g.Home, nil, message.GateEvent{
-		Kind: decision, At: g.Now().UnixMilli(), Rules: card.Directives, Tool: card.Tool, Cwd: card.Cwd, Origin: card.Origin,
+		Kind: decision, At: g.Now().UnixMilli(), Rules: card.Directives,
+		Tool: card.Tool, Cwd: card.Cwd, Origin: card.Origin,
 		Summary: fmt.Sprintf("%.*s", maxEventSummary, cmp.Or(card.Command, card.ActionDescription)),
 	})
 	return nil

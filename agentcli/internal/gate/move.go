@@ -15,7 +15,8 @@ import (
 
 const (
 	offerVersion = 1
-	movedNote    = "These rules were moved to the phone, where they can be changed. Any that you add here apply as well."
+	movedNote    = "These rules were moved to the phone, where they can be changed. " +
+		"Any that you add here apply as well."
 )
 
 // An offer is the owner's rules file as it was when its rules were offered to the phone.
@@ -52,11 +53,11 @@ func (g *Gate) OfferRules() error {
 // that was edited after the offer stays as it is.
 func (g *Gate) finishMove() error {
 	var made offer
-	if g.signed().held == nil || state.Read(g.Pairing.Path("offer.json"), offerVersion, &made) != nil {
+	if g.held() == nil || state.Read(g.Pairing.Path("offer.json"), offerVersion, &made) != nil {
 		return nil
 	}
 	for _, id := range made.IDs {
-		if !slices.ContainsFunc(g.signed().held.Rules, func(r message.Rule) bool { return r.ID == id }) {
+		if !slices.ContainsFunc(g.held().Rules, func(r message.Rule) bool { return r.ID == id }) {
 			return nil
 		}
 	}

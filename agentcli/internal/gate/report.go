@@ -24,13 +24,13 @@ const (
 // Report tidies the requests, and adds to a heartbeat what this agent can enforce,
 // the rules files that it knows of, and why it cannot use its rules.
 func (g *Gate) Report(ctx context.Context, beat *message.Heartbeat) {
-	g.signed().roster.Listen(ctx)
+	g.Roster().Listen(ctx)
 	g.Tidy(ctx)
 	g.TellDevices(ctx)
 	_ = g.finishMove() // Until it works, the rules hold twice over.
 	beat.Can = rule.Abilities()
-	if g.signed().held != nil {
-		beat.PolicyVersion = g.signed().held.Version
+	if g.held() != nil {
+		beat.PolicyVersion = g.held().Version
 	}
 	place := g.knownFiles()
 	faults := place.Rules().Faults

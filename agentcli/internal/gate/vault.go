@@ -27,7 +27,8 @@ func (g *Gate) Release(ctx context.Context, request message.VaultRequest) (vault
 		}
 		return nil
 	}
-	release, err := vault.Asker{Line: g.Pairing, Now: g.Now, Allowed: allowed, Sent: g.sent, Attend: g.Asker().Attend}.Ask(ctx, request)
+	asker := vault.Asker{Line: g.Pairing, Now: g.Now, Allowed: allowed, Sent: g.sent, Attend: g.Asker().Attend}
+	release, err := asker.Ask(ctx, request)
 	if err != nil { // No action waits, so the card is cleared at once.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer cancel()

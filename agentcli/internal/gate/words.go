@@ -37,8 +37,9 @@ func denial(v rule.Verdict) string {
 		for _, fault := range v.Faults[:min(maxNamed, len(v.Faults))] {
 			text.WriteString("\n" + fault.Error() + ".")
 		}
-		text.WriteString("\nTell the user. These still run, each as a command by itself: agentcli status, agentcli doctor, " +
-			"agentcli heartbeat, agentcli rules check and cd. You may also read a faulty rules file, and ask to edit it.")
+		text.WriteString("\nTell the user. These still run, each as a command by itself: agentcli status, " +
+			"agentcli doctor, agentcli heartbeat, agentcli rules check and cd. " +
+			"You may also read a faulty rules file, and ask to edit it.")
 	}
 	return text.String()
 }

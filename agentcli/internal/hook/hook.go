@@ -61,7 +61,9 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout io.Writer) error 
 
 // Answer is Run for an event that the caller has read, and will reply to.
 func (h Hook) Answer(ctx context.Context, event host.Event) host.Reply {
-	_, reply := guarded(h.Hold.Wait+grace, func() (host.Event, host.Reply) { return event, h.answer(ctx, h.Host, event) })
+	_, reply := guarded(h.Hold.Wait+grace, func() (host.Event, host.Reply) {
+		return event, h.answer(ctx, h.Host, event)
+	})
 	return reply
 }
 

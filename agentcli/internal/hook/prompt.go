@@ -36,7 +36,8 @@ func (i *injection) reply(limit int) host.Reply {
 	if len(i.warnings) == 0 {
 		return host.Reply{Decision: host.Pass, Context: text}
 	}
-	return host.Reply{Decision: host.Pass, Context: text, Warning: "Agent Constitution: " + strings.Join(i.warnings, "\n")}
+	warning := "Agent Constitution: " + strings.Join(i.warnings, "\n")
+	return host.Reply{Decision: host.Pass, Context: text, Warning: warning}
 }
 
 // promptFetch bounds the fetch of the policy that a turn waits for.

@@ -25,7 +25,8 @@ func Through(h hook.Hook, session string) func(context.Context, Call) host.Reply
 				h.Hold.Wait = host.DefaultWait
 			}
 		}
-		return h.Answer(ctx, host.Event{Tool: "mcp__" + call.Server + "__" + call.Tool, Params: call.Arguments, Session: session})
+		tool := "mcp__" + call.Server + "__" + call.Tool
+		return h.Answer(ctx, host.Event{Tool: tool, Params: call.Arguments, Session: session})
 	}
 }
 

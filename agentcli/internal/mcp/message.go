@@ -63,7 +63,8 @@ func read(line []byte) (requests []request, batch bool, _ *refusal) {
 	for _, message := range messages {
 		var r request
 		if message[0] != '{' || json.Unmarshal(message, &r) != nil || !plainKeys(message, "id", "method", "params") {
-			return nil, batch, &refusal{codeInvalid, "a message must be an object, with each key once and in its own case"}
+			const why = "a message must be an object, with each key once and in its own case"
+			return nil, batch, &refusal{codeInvalid, why}
 		}
 		requests = append(requests, r)
 	}
@@ -151,7 +152,8 @@ func errorReply(id json.RawMessage, why *refusal) object {
 }
 
 func denial(id json.RawMessage, reason string) object {
-	return object{"jsonrpc": "2.0", "id": id, "result": object{"isError": true, "content": []object{{"type": "text", "text": reason}}}}
+	result := object{"isError": true, "content": []object{{"type": "text", "text": reason}}}
+	return object{"jsonrpc": "2.0", "id": id, "result": result}
 }
 
 // progress stays far below 1, since the server's own reports must be higher.

@@ -75,7 +75,9 @@ func (l *lineWriter) send(message any) {
 
 // Run passes lines both ways until the server's output ends. When the client's
 // ends, the calls that wait are given up and toServer is closed.
-func (p *Proxy) Run(ctx context.Context, fromClient io.Reader, toClient io.Writer, fromServer io.Reader, toServer io.WriteCloser) {
+func (p *Proxy) Run(
+	ctx context.Context, fromClient io.Reader, toClient io.Writer, fromServer io.Reader, toServer io.WriteCloser,
+) {
 	p.client.w, p.server.w, p.held = toClient, toServer, map[string]context.CancelFunc{}
 	present, leave := context.WithCancel(ctx)
 	go func() {
@@ -130,7 +132,8 @@ func (p *Proxy) readClient(ctx, present context.Context, from io.Reader) {
 	for lines.Next() {
 		switch line := lines.Bytes(); {
 		case lines.TooLong():
-			p.client.send(errorReply(nil, &refusal{codeInvalid, fmt.Sprintf("the line is over %d MiB", host.MaxEventSize>>20)}))
+			why := fmt.Sprintf("the line is over %d MiB", host.MaxEventSize>>20)
+			p.client.send(errorReply(nil, &refusal{codeInvalid, why}))
 		case len(bytes.TrimSpace(line)) > 0:
 			p.take(ctx, present, line)
 		}
@@ -147,7 +150,8 @@ func (p *Proxy) take(ctx, present context.Context, line []byte) {
 		var replies []object
 		for _, r := range requests {
 			if r.ID != nil && r.Method != "" {
-				replies = append(replies, errorReply(r.ID, &refusal{codeInvalid, "a batch may not hold a tools/call: send each by itself"}))
+				const why = "a batch may not hold a tools/call: send each by itself"
+				replies = append(replies, errorReply(r.ID, &refusal{codeInvalid, why}))
 			}
 		}
 		if len(replies) > 0 {

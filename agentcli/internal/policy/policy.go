@@ -89,7 +89,8 @@ func decode(data []byte) (*message.Policy, error) {
 		return nil, errors.New("the message is not a policy")
 	}
 	if err != nil {
-		return &p.Policy, &Error{fmt.Errorf("%w (%w)", ErrMalformed, err), "update the app and agentcli, and save the rules again"}
+		const fix = "update the app and agentcli, and save the rules again"
+		return &p.Policy, &Error{fmt.Errorf("%w (%w)", ErrMalformed, err), fix}
 	}
 	return &p.Policy, nil
 }

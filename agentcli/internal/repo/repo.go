@@ -42,7 +42,8 @@ func Find(path string) Repo {
 
 func (r Repo) git(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
-		"--no-pager", "--no-replace-objects", "--work-tree=.", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null",
+		"--no-pager", "--no-replace-objects", "--work-tree=.",
+		"-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null",
 	}, args...)...)
 	cmd.Dir, cmd.WaitDelay = string(r), 10*time.Millisecond
 	cmd.Env = []string{

@@ -38,7 +38,8 @@ func Check(r message.Rule) *Mistake {
 	}
 	for _, name := range r.Effects {
 		if e := effect.Effect(name); (e == effect.Read || e == effect.Write) && !namesPaths(r.Only) {
-			return mistake("effects", name, "%s happens on most calls, so the rule needs only.paths to say which files", quote(name))
+			return mistake("effects", name,
+				"%s happens on most calls, so the rule needs only.paths to say which files", quote(name))
 		}
 	}
 	if m := checkConditions("only", r.Only, r); m != nil {
@@ -57,7 +58,8 @@ func checkConditions(side string, c message.Conditions, r message.Rule) *Mistake
 		})
 	}
 	if c.OutsideProject && !possible(keyOutside) {
-		return mistake("outside_project", "", "none of the rule's effects is about files, so it cannot speak of outside the project")
+		return mistake("outside_project", "",
+			"none of the rule's effects is about files, so it cannot speak of outside the project")
 	}
 	for _, list := range []struct {
 		key     string
@@ -68,7 +70,8 @@ func checkConditions(side string, c message.Conditions, r message.Rule) *Mistake
 		{keyHosts, c.Hosts, hostFault}, {keyRecipients, c.Recipients, recipientFault},
 	} {
 		if len(list.entries) > 0 && !possible(list.key) {
-			return mistake(list.key, "", "none of the rule's effects has %s, so %s.%s would do nothing", list.key, side, list.key)
+			return mistake(list.key, "",
+				"none of the rule's effects has %s, so %s.%s would do nothing", list.key, side, list.key)
 		}
 		for _, entry := range list.entries {
 			why := list.fault(entry)
@@ -123,7 +126,8 @@ func hostFault(entry string) string {
 
 func recipientFault(entry string) string {
 	if digits(entry) == "" && strings.ContainsAny(entry, " ,;<>") {
-		return `should be one address, domain, number or channel, as in "ann@example.com", "*@example.com" or "#general"`
+		return "should be one address, domain, number or channel, " +
+			`as in "ann@example.com", "*@example.com" or "#general"`
 	}
 	return ""
 }

@@ -88,7 +88,9 @@ func named(entries []string, value string, is naming) certainty {
 }
 
 // byNames applies the lists of hosts or recipients.
-func byNames(f effect.Finding, kind effect.TargetKind, only, except []string, mayBe, is naming) (certainty, []effect.Target) {
+func byNames(
+	f effect.Finding, kind effect.TargetKind, only, except []string, mayBe, is naming,
+) (certainty, []effect.Target) {
 	if len(only)+len(except) == 0 {
 		return yes, nil
 	}
@@ -138,5 +140,6 @@ func (r Rule) frees(name string) bool {
 
 // ownReply reports whether a finding is a comment in the project's own repository, and that is free.
 func (j *judge) ownReply(r Rule, f effect.Finding) bool {
-	return f.Effect == effect.Post && f.Reply && r.frees(message.FreeOwnRepository) && slices.Contains(j.Repositories, f.Repository)
+	return f.Effect == effect.Post && f.Reply && r.frees(message.FreeOwnRepository) &&
+		slices.Contains(j.Repositories, f.Repository)
 }

@@ -17,13 +17,16 @@ var (
 	temporarySuffixes = []string{".tmp", ".swp", "/.DS_Store"}
 	// toolOutput are names that only a tool gives.
 	toolOutput = []string{
-		"node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox", "htmlcov", ".coverage",
-		".nyc_output", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".vite", ".eslintcache", ".dart_tool",
-		".zig-cache", "CMakeFiles", "CMakeCache.txt", "coverage.out", "coverage.xml", "playwright-report", "storybook-static",
+		"node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox", "htmlcov",
+		".coverage", ".nyc_output", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".vite",
+		".eslintcache", ".dart_tool", ".zig-cache", "CMakeFiles", "CMakeCache.txt", "coverage.out", "coverage.xml",
+		"playwright-report", "storybook-static",
 	}
 	toolOutputSuffixes = []string{".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo"}
 	// projectOutput are everyday words, which mean build output only within the project at hand.
-	projectOutput = []string{"build", "_build", "dist", "out", "target", "obj", "coverage", "test-results", ".gradle", ".venv"}
+	projectOutput = []string{
+		"build", "_build", "dist", "out", "target", "obj", "coverage", "test-results", ".gradle", ".venv",
+	}
 )
 
 func deletionSwitches() []string {
@@ -54,7 +57,8 @@ func (j *judge) inTemp(path string) bool {
 		}
 		return !slices.ContainsFunc(kept, func(kept string) bool {
 			kept = j.resolve(kept)
-			return contains(root, kept) && (contains(kept, path) || contains(filepath.Clean(fixedPart(path)), kept) && mayHold(path, kept))
+			return contains(root, kept) &&
+				(contains(kept, path) || contains(filepath.Clean(fixedPart(path)), kept) && mayHold(path, kept))
 		})
 	})
 }

@@ -98,19 +98,19 @@ func (j *judge) match(rules []Rule) (forbidden, held []Hold) {
 func (j *judge) builtIn(set Set) []Hold {
 	var held []Hold
 	for i, f := range j.call.Findings {
-		hold := func(kind HoldKind, title string) {
-			held = append(held, Hold{Kind: kind, Rule: Rule{Rule: message.Rule{Title: title}}, Finding: f, Targets: f.Targets, step: i})
+		hold := func(kind HoldKind, title string, people int) {
+			r := Rule{Rule: message.Rule{Title: title, People: people}}
+			held = append(held, Hold{Kind: kind, Rule: r, Finding: f, Targets: f.Targets, step: i})
 		}
 		switch {
 		case f.Effect == effect.Tamper:
-			hold(Tamper, tamperTitle)
+			hold(Tamper, tamperTitle, 1)
 		case f.Effect == effect.Opaque && slices.ContainsFunc(set.Rules, enforcedForTwo):
-			hold(Opaque, opaqueForTwoTitle)
-			held[len(held)-1].Rule.People = twoPeople
+			hold(Opaque, opaqueForTwoTitle, twoPeople)
 		case set.NoPolicy && heldWithoutPolicy(f.Effect):
-			hold(NoPolicy, noPolicyTitle)
+			hold(NoPolicy, noPolicyTitle, 1)
 		case f.Effect == effect.Opaque && slices.ContainsFunc(set.Rules, mindsOpaque):
-			hold(Opaque, opaqueTitle)
+			hold(Opaque, opaqueTitle, 1)
 		}
 	}
 	return held
@@ -120,5 +120,6 @@ func mindsOpaque(r Rule) bool { return r.Enforced() && (r.Never() || !r.Source.A
 
 // heldWithoutPolicy leaves out the effects that a first release did not know, and so let run.
 func heldWithoutPolicy(e effect.Effect) bool {
-	return !slices.Contains([]effect.Effect{effect.Install, effect.Admin, effect.Remote, effect.Database, effect.Access}, e)
+	later := []effect.Effect{effect.Install, effect.Admin, effect.Remote, effect.Database, effect.Access}
+	return !slices.Contains(later, e)
 }

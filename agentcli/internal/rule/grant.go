@@ -16,7 +16,8 @@ const longestGrant = 24 * time.Hour
 
 // GrantEnd returns when a grant ends, on the agent's clock.
 func GrantEnd(grant message.Grant) time.Time {
-	return time.UnixMilli(grant.From).Add(time.Duration(min(grant.Seconds, int64(longestGrant.Seconds()))) * time.Second)
+	seconds := min(grant.Seconds, int64(longestGrant.Seconds()))
+	return time.UnixMilli(grant.From).Add(time.Duration(seconds) * time.Second)
 }
 
 // Live returns the grants whose time has begun and is not over.
@@ -62,16 +63,20 @@ func (j *judge) lifts(cover message.Cover, h Hold) bool {
 	switch f.Effect {
 	case effect.GitPush, effect.ForcePush:
 		return cover.Kind == message.CoverBranch && runsThere && f.Plain &&
-			allTargets(f.Targets, func(t effect.Target) bool { return t.Kind == effect.Branch && t.Value == cover.Branch })
+			allTargets(f.Targets, func(t effect.Target) bool {
+				return t.Kind == effect.Branch && t.Value == cover.Branch
+			})
 	case effect.Delete:
 		// A table or a cloud resource is not in a directory, wherever the command is typed.
 		return cover.Kind == message.CoverDirectory && allTargets(h.Targets, func(t effect.Target) bool {
 			return j.everyPlace(t, func(path string) bool { return inside(cover.Directory, path) })
 		})
 	default:
-		return cover.Kind == message.CoverDirectory && runsThere && !slices.ContainsFunc(ofKind(f.Targets, effect.Path), func(t effect.Target) bool {
-			return !j.everyPlace(t, func(path string) bool { return contains(cover.Directory, path) })
-		})
+		elsewhere := func(t effect.Target) bool {
+			return t.Kind == effect.Path &&
+				!j.everyPlace(t, func(path string) bool { return contains(cover.Directory, path) })
+		}
+		return cover.Kind == message.CoverDirectory && runsThere && !slices.ContainsFunc(f.Targets, elsewhere)
 	}
 }
 

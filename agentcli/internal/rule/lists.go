@@ -17,7 +17,8 @@ func (j *judge) appliesByLists(r Rule, f effect.Finding) (certainty, []effect.Ta
 	listed := func(t effect.Target) bool { return j.listed(scope.Except, t) }
 	if f.Effect == effect.Upload {
 		// An upload is excepted by where it goes, or else by what it sends.
-		if allTargets(slices.DeleteFunc(slices.Clone(targets), func(t effect.Target) bool { return t.Kind == effect.Path }), listed) {
+		isPath := func(t effect.Target) bool { return t.Kind == effect.Path }
+		if allTargets(slices.DeleteFunc(slices.Clone(targets), isPath), listed) {
 			return no, nil
 		}
 		targets = ofKind(targets, effect.Path)
@@ -43,7 +44,8 @@ func (j *judge) appliesByLists(r Rule, f effect.Finding) (certainty, []effect.Ta
 		case f.Effect == effect.GitPush:
 			return certain(f.Main || !r.frees(message.FreeSideBranches))
 		}
-		return certain(f.Effect != effect.Delete || !j.everyPlace(t, func(path string) bool { return j.disposable(r, path) }))
+		disposable := func(path string) bool { return j.disposable(r, path) }
+		return certain(f.Effect != effect.Delete || !j.everyPlace(t, disposable))
 	})
 }
 
@@ -81,8 +83,10 @@ func (j *judge) outside(entries []string, f effect.Finding) bool {
 	}
 	return allTargets(f.Targets, func(t effect.Target) bool {
 		// A service's host or an alias does not say who is written to.
-		unaddressed := f.Effect == effect.Message && t.Kind != effect.Recipient || f.Effect == effect.Email && !strings.Contains(t.Value, "@")
-		return !unaddressed && t.Kind != effect.Other && !slices.ContainsFunc(entries, func(entry string) bool { return j.mayTouch(entry, t) })
+		unaddressed := f.Effect == effect.Message && t.Kind != effect.Recipient ||
+			f.Effect == effect.Email && !strings.Contains(t.Value, "@")
+		touched := func(entry string) bool { return j.mayTouch(entry, t) }
+		return !unaddressed && t.Kind != effect.Other && !slices.ContainsFunc(entries, touched)
 	})
 }
 

@@ -35,7 +35,8 @@ func (j *judge) mends(faults []Fault) bool {
 	if j.call.Command != "" && (len(words) == 0 || !slices.Contains(printers, words[0])) {
 		return false
 	}
-	return !j.call.Reaches && !slices.ContainsFunc(steps, func(f effect.Finding) bool { return f.Effect != effect.Read })
+	doesMore := func(f effect.Finding) bool { return f.Effect != effect.Read }
+	return !j.call.Reaches && !slices.ContainsFunc(steps, doesMore)
 }
 
 func (j *judge) diagnoses(words []string) bool {

@@ -106,7 +106,8 @@ func (p pathRule) byWhatIsBelow(f effect.Finding, place string) certainty {
 // movesAway reports whether a read is that of a move's source.
 func (j *judge) movesAway(read effect.Finding) bool {
 	return slices.ContainsFunc(j.call.Accesses, func(f effect.Finding) bool {
-		return f.Gone && slices.ContainsFunc(f.Targets, func(t effect.Target) bool { return slices.Contains(read.Targets, t) })
+		isRead := func(t effect.Target) bool { return slices.Contains(read.Targets, t) }
+		return f.Gone && slices.ContainsFunc(f.Targets, isRead)
 	})
 }
 
@@ -124,7 +125,8 @@ func (p pathRule) mayBeBelow(place string) bool {
 func (p pathRule) holdsNamedFolder(place string) bool {
 	return slices.ContainsFunc(p.only.Paths, func(entry string) bool {
 		folder, pattern, anchored := p.folder(entry)
-		return anchored && pattern == "" && inside(strings.ToLower(place), strings.ToLower(folder)) && !p.excuses(folder)
+		return anchored && pattern == "" && inside(strings.ToLower(place), strings.ToLower(folder)) &&
+			!p.excuses(folder)
 	})
 }
 

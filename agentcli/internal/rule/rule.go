@@ -102,7 +102,8 @@ func (s *Set) AddPolicy(p *message.Policy) {
 	for _, ability := range p.Requires {
 		if !slices.Contains(Abilities(), ability) {
 			s.Faults = append(s.Faults, Fault{
-				What: "the owner's rules need " + quote(ability) + ", which this agentcli lacks", Fix: "upgrade agentcli",
+				What: "the owner's rules need " + quote(ability) + ", which this agentcli lacks",
+				Fix:  "upgrade agentcli",
 			})
 		}
 	}
@@ -125,7 +126,8 @@ func (s *Set) AddPolicy(p *message.Policy) {
 func sorted(holds []Hold) []Hold {
 	slices.SortStableFunc(holds, func(a, b Hold) int {
 		return cmp.Or(
-			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.step, b.step), cmp.Compare(a.Rule.Source.File, b.Rule.Source.File),
+			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.step, b.step),
+			cmp.Compare(a.Rule.Source.File, b.Rule.Source.File),
 			cmp.Compare(a.Rule.Title, b.Rule.Title), cmp.Compare(a.Rule.ID, b.Rule.ID),
 		)
 	})
@@ -149,7 +151,8 @@ func Switches() []string {
 // Abilities returns what this version understands, for the heartbeat.
 func Abilities() []string {
 	can := []string{
-		message.CanNever, message.CanConditions, message.CanOutcomes, message.CanDesk, message.CanAway, message.CanSectionOnly,
+		message.CanNever, message.CanConditions, message.CanOutcomes,
+		message.CanDesk, message.CanAway, message.CanSectionOnly,
 		message.CanDevices, message.CanPeople, message.CanHealthForget, message.CanDriftCancel,
 	}
 	for _, e := range Effects() {

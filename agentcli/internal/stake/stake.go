@@ -34,7 +34,9 @@ func Look(ctx context.Context, call toolcall.Examined, holds []rule.Hold, disk r
 		case f.Effect == effect.Delete:
 			deleted = append(deleted, taken(call, h.Targets)...)
 		case f.Effect == effect.GitPush || f.Effect == effect.ForcePush:
-			rewrites = slices.DeleteFunc(slices.Clone(call.Findings), func(f effect.Finding) bool { return f.Effect != effect.ForcePush })
+			rewrites = slices.DeleteFunc(slices.Clone(call.Findings), func(f effect.Finding) bool {
+				return f.Effect != effect.ForcePush
+			})
 		}
 	}
 	if len(deleted)+len(rewrites) == 0 {
@@ -92,7 +94,8 @@ func files(ctx context.Context, targets []effect.Target, disk rule.Disk) string 
 		t.partial = t.partial || !known || strings.Contains(target.Value, "**")
 		for _, place := range places {
 			// Deleting a link takes nothing that it leads to.
-			if info, err := os.Lstat(target.Value); err != nil || info.Mode()&fs.ModeSymlink == 0 || place == places[len(places)-1] {
+			info, err := os.Lstat(target.Value)
+			if err != nil || info.Mode()&fs.ModeSymlink == 0 || place == places[len(places)-1] {
 				t.walk(ctx, place)
 			}
 		}
@@ -205,7 +208,8 @@ func remoteOf(refs map[string]string, words []string, branch string) string {
 		}
 	}
 	afterPush := words[slices.Index(words, "push")+1:]
-	if len(having) != 1 || slices.ContainsFunc(afterPush, func(word string) bool { return !strings.HasPrefix(word, "-") }) {
+	isOperand := func(word string) bool { return !strings.HasPrefix(word, "-") }
+	if len(having) != 1 || slices.ContainsFunc(afterPush, isOperand) {
 		return ""
 	}
 	return having[0]

@@ -31,7 +31,8 @@ type File struct {
 
 // Fault returns f.Err as a reason to deny calls.
 func (f File) Fault() rule.Fault {
-	return rule.Fault{File: f.Path, What: f.Err.Error(), Fix: "correct that file, and test it with agentcli rules check"}
+	const fix = "correct that file, and test it with agentcli rules check"
+	return rule.Fault{File: f.Path, What: f.Err.Error(), Fix: fix}
 }
 
 // Listed returns the file as the owner is shown it.

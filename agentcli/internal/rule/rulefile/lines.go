@@ -38,7 +38,8 @@ func lineOf(text []byte, index int, key, value string) int {
 		}
 		for n := first; n < end; n++ {
 			line := strings.TrimSpace(lines[n-1])
-			isWords := strings.HasPrefix(line, "#") || strings.HasPrefix(line, "title") || strings.HasPrefix(line, "description")
+			isWords := strings.HasPrefix(line, "#") || strings.HasPrefix(line, "title") ||
+				strings.HasPrefix(line, "description")
 			if !isWords && strings.Contains(line, wanted) {
 				return n
 			}

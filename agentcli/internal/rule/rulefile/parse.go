@@ -72,11 +72,13 @@ func Parse(path string, text []byte, source rule.Source) ([]rule.Rule, error) {
 		return nil, &Error{path, firstBadLine(text), "it is not UTF-8 text: save it again as UTF-8"}
 	}
 	var doc document
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&doc); err != nil && doc.Version <= formatVersion {
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&doc)
+	if err != nil && doc.Version <= formatVersion {
 		return nil, syntaxError(path, text, err)
 	}
 	if doc.Version > formatVersion {
-		return nil, &Error{path, lineOf(text, -1, "version", ""), "it is of a newer format, which needs a newer agentcli"}
+		line := lineOf(text, -1, "version", "")
+		return nil, &Error{path, line, "it is of a newer format, which needs a newer agentcli"}
 	}
 	source.AllowOpaque = doc.AllowOpaque
 	rules := make([]rule.Rule, 0, len(doc.Rules))
@@ -151,7 +153,8 @@ func (e entry) check(r message.Rule) *rule.Mistake {
 	case e.Action != "" && len(r.Effects)+len(r.Triggers) == 0:
 		return &rule.Mistake{Key: "action", Reason: "the rule has an action, but no effects or triggers to apply it to"}
 	case e.People > 1 && len(r.Effects)+len(r.Triggers) == 0:
-		return &rule.Mistake{Key: "people", Reason: "the rule asks for two people, but has no effects or triggers to ask about"}
+		const reason = "the rule asks for two people, but has no effects or triggers to ask about"
+		return &rule.Mistake{Key: "people", Reason: reason}
 	}
 	return nil
 }

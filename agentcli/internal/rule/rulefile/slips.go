@@ -32,7 +32,8 @@ func (e entry) slip() *rule.Mistake {
 				why = "is under both only and except, so nothing would be held for it"
 			}
 			if why != "" {
-				return &rule.Mistake{Key: list.key, Value: value, Reason: fmt.Sprintf("%.120q in %s %s", value, list.key, why)}
+				reason := fmt.Sprintf("%.120q in %s %s", value, list.key, why)
+				return &rule.Mistake{Key: list.key, Value: value, Reason: reason}
 			}
 		}
 	}

@@ -20,7 +20,8 @@ func syntaxError(path string, text []byte, err error) *Error {
 	if missing, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := missing.Errors[0]
 		line, _ := first.Position()
-		return &Error{path, line, fmt.Sprintf("the key %.80q is not known; %s", strings.Join(first.Key(), "."), knownKeys)}
+		key := strings.Join(first.Key(), ".")
+		return &Error{path, line, fmt.Sprintf("the key %.80q is not known; %s", key, knownKeys)}
 	}
 	line, reason := 1, strings.TrimPrefix(err.Error(), "toml: ")
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
