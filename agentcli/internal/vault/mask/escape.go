@@ -62,7 +62,9 @@ func byBytes(char string) (all []string) {
 }
 
 func byCodePoint(r rune) (all []string) {
-	for _, format := range []string{`\x%02x`, `\x{%x}`, `\u{%x}`, `\U%08x`, "&#%d;", "&#%03d;", "&#x%x;"} {
+	for _, format := range []string{
+		`\x%02x`, `\x{%x}`, `\u{%x}`, `\U%08x`, "&#%d;", "&#%03d;", "&#x%x;", "%%%02x", "%%u%04x",
+	} {
 		all = append(all, fmt.Sprintf(format, r))
 	}
 	var units string

@@ -31,7 +31,7 @@ func kindsOf(b byte) filler {
 		return gap
 	case '.', ',', '/':
 		return grouping | joint
-	case '_', '|':
+	case '_', '|', ':':
 		return grouping
 	case '\n', '\r', '(', ')':
 		return joint
@@ -43,7 +43,7 @@ func kindsOf(b byte) filler {
 
 // wideGaps are the gaps of more than one byte.
 var wideGaps = [...]string{
-	"%20", "\u00a0", "\u2009", "\u202f", "\u2010", "\u2011", "\u2012", "\u2013", "\u2014",
+	"%20", "\u00a0", "\u00b7", "\u2022", "\u2009", "\u202f", "\u2010", "\u2011", "\u2012", "\u2013", "\u2014",
 }
 
 // escapedJoints divide text that is itself inside a quoted string.

@@ -61,8 +61,17 @@ func TestAValueIsHiddenAsOtherToolsQuoteIt(t *testing.T) {
 		`"Maple\'\u{e9}$otter"`:     `"*"`, // Rust
 		`Maple'é$$otter`:            `*`,   // Compose
 		`Maple\'$'\303\251'\$otter`: `*`,   // zsh
+		`Maple%27%E9%24otter`:       `*`,   // JavaScript's escape
 		`Maple'e$otter`:             `Maple'e$otter`,
 	})
+}
+
+func TestALongNumberIsHiddenHoweverItIsGrouped(t *testing.T) {
+	for _, between := range []string{".", ":", "/", " · ", "•", " | "} {
+		wantMasked(t, oneValue("4111222233334444"), map[string]string{
+			strings.Join([]string{"4111", "2222", "3333", "4444"}, between): "*",
+		})
+	}
 }
 
 func TestJSONIsHiddenHoweverItIsLaidOut(t *testing.T) {
@@ -84,6 +93,7 @@ func TestAShortValueIsHiddenOnlyAsAWholeWord(t *testing.T) {
 	wantMasked(t, s, map[string]string{
 		"Applied 12 of 31, 11 and 111":    "Applied 12 of 31, 11 and 111",
 		"order 4902107 is 1.5 or 3.90210": "order 4902107 is 1.5 or 3.90210",
+		"190210 and 902101":               "190210 and 902101",
 		"ssl=1, zip 90210.":               "ssl=[ssl], zip [zip].",
 		`zip%3D90210 a\n90210 邮编90210`:    `zip%3D[zip] a\n[zip] 邮编[zip]`,
 		"\x1b[1;31m90210\x1b[0;1m":        "\x1b[1;31m[zip]\x1b[0;1m",

@@ -2,8 +2,12 @@ package mask
 
 import "bytes"
 
-// maxChain is how many short values in a row, with nothing between, count as a word.
-const maxChain = 3
+const (
+	// maxChain is how many short values in a row, with nothing between, count as a word.
+	maxChain = 3
+	// minChained is the shortest of them. A 1 beside a ZIP is only a longer number.
+	minChained = 3
+)
 
 // startsWord reports whether a value that follows before, and begins with first, starts a word.
 func startsWord(before []byte, first byte) bool {
@@ -59,11 +63,14 @@ func (s *Set) endsWord(data []byte, length int, p *pattern, chain int) (ends, un
 		return true, true
 	case !isWordByte(after[0]), fraction && !isDigit(after[0]):
 		return true, false
+	case len(p.chars) < minChained:
+		return false, false
 	}
 	end := len(data) - len(after)
 	for at := 1; at <= end; at++ {
 		for _, next := range s.byFirst[lower(data[at])] {
-			if next.label == p.label || next.short && (at < end || chain == maxChain) {
+			chains := at == end && chain < maxChain && len(next.chars) >= minChained
+			if next.label == p.label || next.short && !chains {
 				continue
 			}
 			n, more := next.match(data[at:])
