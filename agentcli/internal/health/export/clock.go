@@ -13,8 +13,10 @@ import (
 // The halves of the day as the phone's locales name them, in lower case and
 // without dots or spaces. The app's clock.json has the same.
 const (
-	beforeNoon = "am vorm fm ap dop de sa pg öö πμ дп ص قظ לפנה״צ ก่อนเที่ยง priešpiet priekšp 上午 凌晨 清晨 早上 午前 오전"
-	afterNoon  = "pm nachm em ip odp pop du ch ptg ös μμ пп م بظ אחה״צ หลังเที่ยง popiet pēcp 下午 中午 傍晚 晚上 午後 오후"
+	beforeNoon = "am vorm vm fm fh pd ap dop de sa pg öö πμ дп ص قظ לפנה״צ ก่อนเที่ยง priešpiet priekšp " +
+		"上午 凌晨 清晨 早上 午前 오전"
+	afterNoon = "pm nachm nm em eh md ip odp pop du ch ptg ös μμ пп م بظ אחה״צ หลังเที่ยง popiet pēcp " +
+		"下午 中午 傍晚 晚上 午後 오후"
 )
 
 // localStamp is a date, a time with the half of the day before or after it, and an offset.

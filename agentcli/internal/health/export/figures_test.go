@@ -171,6 +171,8 @@ func TestFigures(t *testing.T) {
 			summary("AutoSleep", 8, "01 22:00", "02 07:00"), summary("Watch", 7, "01 23:00", "02 06:30"), summary("Watch", 0.5, "02 14:00", "02 14:30"),
 		)}, "date:2024-03-02,sleep_hours:7.5"},
 		{"two sources in one summary count once", []string{auto(autoSleep, "hr", night(`"asleep":6.9,`+stages))}, sevenHours},
+		{"also when it has no start and end", []string{auto(autoSleep, "hr",
+			`{"date":"2024-03-02 00:00:00 +0000","totalSleep":13.9,"asleep":6.9,`+stages+`}`)}, sevenHours},
 		{"also when its total adds them up", []string{auto(autoSleep, "hr", night(`"totalSleep":13.9,"asleep":6.9,`+stages))}, sevenHours},
 		{"also when it has no times", []string{auto(autoSleep, "hr", `{"date":"2024-03-02","asleep":6.9,`+stages+`}`)}, sevenHours},
 		{"also when one saw half of the night", []string{auto(autoSleep, "hr", night(`"asleep":3,`+stages))}, sevenHours},

@@ -144,7 +144,7 @@ func (h *stageHours) settle(asleep, total, window float64) {
 	staged := h.total()
 	// "asleep" is the total in old versions, and the part with no stage in newer ones.
 	told := cmp.Or(total, asleep+staged)
-	toldTwice := total == 0 && asleep >= alike*staged
+	toldTwice := (total == 0 || window == 0 && staged > 0) && asleep >= alike*staged
 	if tooLong := window > 0 && told > window+rounding; toldTwice || tooLong && asleep+staged > 0 {
 		told = max(asleep, staged)
 	}
