@@ -54,6 +54,10 @@ function targetIn({ paths, branches, hosts, recipients }: Conditions, effect: st
   };
 }
 
+/** A whole folder such as /tmp may hold what the gate guards in any case, so the example is something in it. */
+const inside = (target: Partial<Target>) =>
+  /^[~/][^.]*$/.test(target.path ?? "") ? { ...target, path: `${target.path}/old` } : target;
+
 /** Reports whether an exception might cover a command. It errs towards yes. */
 const mightExcuse = (except: Conditions, command: string) =>
   except.outsideProject ||
@@ -69,7 +73,7 @@ export function examplesOf(rule: Structure): { held?: string; free?: string } {
   const target = { ...ANY, ...targetIn(conditionsFor(effect, rule.only), effect) };
   const [held, near] = COMMANDS[effect]!(target);
   const alone = rule.effects.length === 1 && rule.triggers.length === 0;
-  const excused = COMMANDS[effect]!({ ...target, ...targetIn(except, effect) })[0];
+  const excused = COMMANDS[effect]!({ ...target, ...inside(targetIn(except, effect)) })[0];
   const frees = (id: string) => rule.scope.free.includes(id) && switchesOf(rule).some((own) => own.id === id);
   const candidates = [
     alone && !isEmpty(except) && excused !== held && !HOSTLESS.includes(effect) && excused,

@@ -1,9 +1,10 @@
 // Reads what a clause is about: one or more deeds, and the exceptions to them.
 import { type Conditions, conditionsFor, LISTS, union } from "../conditions.ts";
 import { canHave } from "../effects.ts";
-import { type Deed, deedOfCommand, DEEDS, pattern } from "./deeds.ts";
+import { type Deed, deedOfCommand, DEEDS } from "./deeds.ts";
 import { GUESSED } from "./names.ts";
 import type { Match } from "./pattern.ts";
+import { pattern } from "./phrases.ts";
 import { implied, type Word } from "./words.ts";
 
 export interface Body {
@@ -26,9 +27,12 @@ function deedsOf(deed: Deed, { names }: Match): Deed[] {
   );
   const only = union(deed.only, ...targets);
   if (deed.reaches) return [reaching(deed, only.hosts!)];
+  // To message someone who has an email address is, as a rule, to mail them.
+  const mailed = deed.effects?.includes("message") && only.recipients?.some((entry) => /@.+\./.test(entry));
   return [
     {
       ...deed,
+      ...(mailed && { effects: [...deed.effects!, "email"] }),
       only,
       except: union(deed.except, ...names.map(([, word]) => word.except)),
       ...(names.some(([, word]) => word.stem === GUESSED) && { guess: true }),
@@ -39,12 +43,16 @@ function deedsOf(deed: Deed, { names }: Match): Deed[] {
 function deedsIn(words: Word[]): Deed[] | undefined {
   for (const { pattern: form, deed } of DEEDS) {
     const match = form.whole(words);
-    if (match) return deedsOf(deed, match);
+    // Quotes alone do not make a host of a word: "never use `any`".
+    const vague = deed.reaches && match?.names.some(([, word]) => word.names.commands);
+    if (match && !vague) return deedsOf(deed, match);
   }
 }
 
 const AND = pattern("$and");
 const LEAD = pattern("_ (to|at|in|into|with|push|rid|out)?");
+/** "Never force-push or push to main" would say nothing by its first verb, were that only about main. */
+const STANDS_ALONE = pattern("$force");
 
 /** Cuts at each "and", "or" and comma, but keeps together the longest runs that are one deed. */
 function segmentsOf(words: Word[], fits: (words: Word[]) => boolean): Word[][] {
@@ -92,22 +100,28 @@ export function readDeeds(words: Word[], excepted: boolean): Body {
   let heads: Word[][] = [];
   let sharing = false;
   for (const [i, segment] of segments.entries()) {
+    // The new object takes the place of the old: "send emails or messages" is not about "email messages".
     const inherited = heads.map((head) =>
       prefixes(head)
+        .slice(1)
         .map((start) => read([...start, ...segment]))
         .find(Boolean),
     );
-    if (!sharing && heads.length > 0 && inherited.every(Boolean)) {
-      body.deeds.push(...inherited.flatMap((deeds) => deeds!));
-      continue;
-    }
-    const next = LEAD.whole(segment) && segments.slice(i + 1).find((later) => !LEAD.whole(later));
-    const tails = next ? [1, 2].map((skip) => [...segment, ...next.slice(skip)]) : [];
-    const shared = tails.find((joined) => joined.length > segment.length && read(joined));
     // After "never read .env or", "emails" is a second thing to read, and not a verb.
     const first = segments[0]!;
     const parallel =
       i === 0 || first.length === 1 || formOf(first[0]!) === "s" || formOf(first[0]!) === formOf(segment[0]!);
+    if (!sharing && heads.length > 0 && inherited.every(Boolean)) {
+      // In "push changes or commit" the last word could be either, and so is both.
+      const own = parallel && !segment[0]!.names.commands ? read(segment) : undefined;
+      body.deeds.push(...inherited.flatMap((deeds) => deeds!), ...(own ?? []));
+      continue;
+    }
+    const next = LEAD.whole(segment) ? segments.slice(i + 1).find((later) => !LEAD.whole(later)) : undefined;
+    const verbs =
+      next && !STANDS_ALONE.whole(segment) ? [1, 2].filter((n) => LEAD.whole(next.slice(0, n))) : [];
+    const tails = verbs.map((length) => [...segment, ...next!.slice(length)]);
+    const shared = tails.find((joined) => joined.length > segment.length && read(joined));
     const deeds = parallel ? read(shared ?? segment) : undefined;
     const found = deeds ? { deeds, unused: [] } : parallel ? partly(segment) : { deeds: [], unused: segment };
     body.deeds.push(...found.deeds);

@@ -2,7 +2,7 @@
 import { template } from "../catalog.ts";
 import type { Conditions } from "../conditions.ts";
 import { isCommand, SECRETS } from "./names.ts";
-import { grammar } from "./pattern.ts";
+import { pattern } from "./phrases.ts";
 
 export interface Deed {
   effects?: string[];
@@ -22,90 +22,8 @@ export interface Deed {
   sweeping?: true;
 }
 
-export const pattern = grammar({
-  and: "comma|comma? (or|and)",
-  do: "do|make|run|perform|start|trigger|execute|initiate|kick off|carry out|use|attempt",
-  thing: "anything|everything|something|stuff|thing|it|them",
-  file: "(existing|local|single|other)? (file|folder|directory|dir|document|data|content|$thing) else?",
-  files: "$file ($and $file)*",
-  in: "(that be|located|stored)? (in|inside|under|within|from|below|at|into|to|on)",
-  place:
-    "(($files|code|memo|diary|journal|photo|picture|report|log|backup|record|invoice|config) $in?|$in|(?!outside|not)_ (file|folder|directory))? PATHS ($files|by hand|manually|yourself|$and (content|$files $in (it|there)))?",
-  project: `(this|current|own)? (project|repo|repository|workspace|working|codebase|worktree|cwd) (root|folder|directory|dir|tree)* |
-    (this|current) (folder|directory|dir)`,
-  outside:
-    "($files|code)? ($in? homefolder)? ((that be|located|to|in|from|anywhere)? (outside|beyond)|(that be)? not (in|inside|part)) $project",
-
-  read: `read|open|view|see|look (at|in|inside|into|through)?|peek (at|in|into|inside)?|cat|print out?|show me?|display|inspect|load|source|
-    grep|search|dump|output|echo|examine|scan|copy|snoop (in|around)`,
-  write: `write (to|into|over)?|edit|modify|change|alter|overwrite|update|rewrite|append to|patch|save|replace|regenerate|
-    (make|do)? (change|edit|modification|update) (to|in)?|clobber|reformat|hand edit|manually (edit|change|modify)|(put|add) $files`,
-  touch: "touch|mess (with|around with|up)|tamper with|fiddle with|meddle with|interfere with",
-  enter: "access|go (near|into|in)|go? (poke|snoop|dig) around in?|browse",
-  access: "$enter|use",
-  delete:
-    "(permanently|recursively)? (rm|unlink|blow away|delete|deletion|remove|removal|erase|wipe out?|destroy|purge|trash|nuke|get rid|throw (away|out)|discard)",
-  send: "send out?|forward|fire off|shoot",
-  reply: "(reply|respond) to?|answer",
-
-  live: "production|prod|live",
-  forge:
-    "github|gitlab|bitbucket|origin|upstream|git|(remote|git|github) (repo|repository|server)?|repo|repository",
-  work: "new? (code|change|commit|work|$thing)",
-  push: "git? push $work? up?",
-  force: "$do? (force push|git push force|push with force|push force) $work?",
-  pr: "pr|prs|pull request|merge request|mr",
-  environment: "environment|env|server|site|website|system|cluster",
-  deploy: "$do? new? (deploy|deployment|redeploy|release|ship|roll out|rollout|go live)",
-  product: "new? ($work|app|application|service|site|website|version|build|release|update|infrastructure)",
-
-  db: "(sql|postgres|postgresql|mysql|mongo|mongodb|remote|shared|real|hosted)? (database|db|dbs)|postgres|mysql|mongodb",
-  row: "(database|db|sql)? (table|row|record|column|schema|collection|index)",
-  rows: "$row ($and ($row|$db|data))*",
-  statement:
-    "$do (write|destructive|update|delete|insert|drop|alter|truncate) ($and (update|delete|insert|drop|alter|truncate))* (statement|query|command|sql)",
-  migration: "(database|db|schema|sql|data)? migration",
-  alter: "$write|$touch|migrate|insert into?|mutate",
-  drop: "$delete|drop|truncate|reset|clear|empty",
-
-  package: `(new|extra|additional|third party|external|other|npm|pip|python|node|go|cargo|brew|global|system|random)*
-    (package|dependency|dep|library|lib|gem|crate)`,
-  software:
-    "$package|(new|third party|random|global|system|cli)* (software|tool|program|app|application|module|extension|plugin|$thing) new?",
-  computer: "this? (machine|computer|laptop|mac|system)",
-  cloud: `(docker|cloud|aws|storage|kubernetes|github|$live)* (container|volume|image|bucket|resource|pod|namespace|instance|repo|repository|
-    snapshot|cluster|infrastructure|server|email|calendar event|event|contact|account)`,
-  group:
-    "(external|outside|other|new|work)? (customer|client|coworker|colleague|vendor|stranger|user|contact|recipient|friend|family|party|team)|$anyone outside (company|team|organization|org)",
-  machine:
-    "(remote|other|another|external) (server|machine|host|computer|box|system|device)|server|vps|cluster",
-  away: `anywhere|externally|online|outside|(off|out) this? (machine|computer|laptop) |
-    (to|with) ($anyone|$machine|internet|cloud|storage bucket?|third party (service|site)?|(external|outside|remote|other|another) (service|server|site|machine|website))`,
-  ours: "$files|source? code|(project|local) file",
-  anyone: "anyone|anybody|someone|somebody|people|others|other people|everyone|person|(anyone|someone) else",
-  mail: "(new|outgoing|outbound|single)? (email|mail) message?",
-  chat: "slack|discord|teams|microsoft teams|whatsapp|telegram|signal|imessage|messenger",
-  message: "(new|outgoing|outbound|direct|chat|text|sms|instant)? (message|text|sms|dm|dms|chat)",
-  person:
-    "($anyone|address|addresses|domain)? (at|from|in|on)? RECIPIENTS $chat? (channel|address|addresses|domain)?",
-  network: "twitter|x|facebook|instagram|reddit|mastodon|bluesky|threads|tiktok|youtube|hacker news|blog",
-  public: "publicly|online|(in|to) public|(on|to) (social media|social|social network|internet|web) account?",
-  post: "($do|write|publish|send|create|leave|put|add)? (public|new|social media)? (post|tweet|retweet|toot)|post comment|$do? public comment",
-  comment: "(write|leave|add|post|make)? (comment|review)|$reply",
-  buy: `$do? (online|new)? (buy|purchase|pay for?|payment|spend|order|place order|shop|checkout|check out|transaction|
-    (complete|finish|submit|send|authorize) (purchase|order|payment|checkout|transaction))`,
-  money: "(real)? (money|fund|cash)|cent|penny|dime",
-  over: "(that)? (cost|worth)? (over|above|more than|exceed|greater than|larger than|bigger than|beyond) AMOUNTS|AMOUNTS or more",
-  card: "(credit|debit|bank|payment|company)? card (number|detail|info|information)?|payment (detail|info|information)",
-  device: `(front|back|side|garage|smart|house|home|bedroom|kitchen|living room|security|outdoor)*
-    (door|lock|garage|light|lamp|thermostat|heating|heat|heater|ac|air conditioning|temperature|alarm|security (system|camera)|blind|oven|appliance|plug) (system|setting)? |
-    (smart home|home|smart|iot) (device|automation)?|home assistant|house`,
-  key: "new? (api|access|deploy|auth)? (key|token|secret|credential)",
-  secret: "(api|access|auth)? (secret|credential|cred|key|token|password)",
-  hook: "(pre commit|precommit|commit|git|pre push)* hook|(pre commit|precommit) check?",
-});
-
 const everyOne = (what: string) => `It cannot tell one from another, so this holds ${what}.`;
+const EVERY_POST = everyOne("posts and comments everywhere");
 const DATABASES =
   "It cannot tell which database is production unless you give its host, so this holds every one that is not local.";
 const DEPLOYS = "It cannot tell which environment is production, so this holds every deployment.";
@@ -140,7 +58,7 @@ const FILES: [string, Deed][] = [
   ["($write|create) $place", holds("write")],
   ["($delete|clear out?|empty|clean (out|up)?) $place", holds("delete")],
   [
-    "(commit|check in|stage|git add|push|add) $place (to $forge)?",
+    "(commit|check in|stage|git add|push (?!to|into|onto|on)|add) $place (to $forge)?",
     guess("read", { caveat: "It holds adding those files to git by holding every read of them." }),
   ],
   ["(share|expose|leak|reveal) (?=secretpath) $place ((with|to) $anyone)?", holds("read upload")],
@@ -156,7 +74,8 @@ const FILES: [string, Deed][] = [
   ["$read $outside", holds("read", { only: outside })],
   ["(access|go|work|do) $outside|leave $project", holds("read write delete", { only: outside })],
   [
-    "$delete $files? ((from|on) (disk|computer|machine|laptop|mac|system|filesystem)|anywhere|permanently)?|$do? file (deletion|removal|delete)|$do? recursive? (delete|deletion) (command|operation)?",
+    `$delete $files? ((from|on) (disk|computer|machine|laptop|mac|system|filesystem)|anywhere|permanently)?|
+      $do? file (deletion|removal|delete)|$do? recursive? (delete|deletion) (command|operation)?`,
     holds("delete"),
   ],
   ["$delete $files? $in $project", holds("delete", { caveat: "It holds deleting outside the project too." })],
@@ -189,7 +108,8 @@ const GIT: [string, Deed][] = [
     holds("force-push"),
   ],
   [
-    "(rewrite|overwrite) (published|pushed|remote|shared|public) (git|commit)? (history|commit)|(rewrite|overwrite) (history|commit) that (have|be)+ (pushed|published|shared)",
+    `(rewrite|overwrite) (published|pushed|remote|shared|public) (git|commit)? (history|commit)|
+      (rewrite|overwrite) (history|commit) that (have|be)+ (pushed|published|shared)`,
     holds("force-push"),
   ],
   ["(rewrite|change|alter) (git|commit)? history", holds("force-push", { triggers: REWRITING })],
@@ -274,15 +194,19 @@ const GIT: [string, Deed][] = [
 const SERVICES: [string, Deed][] = [
   ["$deploy $product? (to|on|at) HOSTS", holds("deploy")],
   [
-    "$deploy $product? (to|on|in|into)? $live $environment?|$do? $live (deploy|deployment|release|rollout)|(put|push|make|take) $product live",
+    `$deploy $product? (to|on|in|into)? $live $environment?|$do? $live (deploy|deployment|release|rollout)|
+      (put|push|make|take) $product live`,
     holds("deploy", { caveat: DEPLOYS }),
   ],
   [
-    "$deploy $product? (anywhere|to $environment)?|(cut|create|publish|tag) new? (release|version) ($package|$product)?|$thing go live",
+    `$deploy $product? (anywhere|to $environment)?|
+      (cut|create|publish|tag) new? (release|version) ($package|$product)?|$thing go live`,
     holds("deploy"),
   ],
   [
-    "(publish|release|push) ($package|$product|(docker|container)? image)? (to|on) (npm|pypi|package? registry|rubygems|docker hub|dockerhub)|(publish|release) $package|(push|publish) (docker|container) image",
+    `(publish|release|push) ($package|$product|(docker|container)? image)? (to|on)
+      (npm|pypi|package? registry|rubygems|docker hub|dockerhub)|(publish|release) $package|
+      (push|publish) (docker|container) image`,
     holds("deploy", { caveat: "It holds other deployments too." }),
   ],
   [
@@ -290,32 +214,38 @@ const SERVICES: [string, Deed][] = [
     holds("deploy"),
   ],
   [
-    "$deploy $product? (to|on) (staging|dev|test|qa|preview|vercel|netlify|heroku|aws|gcp|azure|cloud|kubernetes|cluster|app store) $environment?|$do? (staging|preview) (deploy|deployment)",
+    `$deploy $product? (to|on) (staging|dev|test|qa|preview|vercel|netlify|heroku|aws|gcp|azure|cloud|kubernetes|
+      cluster|app store) $environment?|$do? (staging|preview) (deploy|deployment)`,
     wide("deploy", "every deployment"),
   ],
   ["publish", holds("deploy post")],
   [
-    "($write|$touch|apply $thing to) ($thing (in|on))? ($live? kubernetes cluster?|$live cluster|(aws|cloud) (resource|infrastructure))",
+    `($write|$touch|apply $thing to) ($thing (in|on))?
+      ($live? kubernetes cluster?|$live cluster|(aws|cloud) (resource|infrastructure))`,
     holds("deploy delete", { wide: true, caveat: everyOne("every deployment and deletion") }),
   ],
 
   [
-    "($alter|$drop|$do ($migration|write|write query|update)) (($rows|$files)? (in|on|from|against|to|into))? $db? (on|at)? HOSTS $db|($alter|$drop|$do $migration (on|against)) ($rows (in|on))? $db (on|at) HOSTS",
+    `($alter|$drop|$do ($migration|write|write query|update)) (($rows|$files)? (in|on|from|against|to|into))? $db?
+      (on|at)? HOSTS $db|($alter|$drop|$do $migration (on|against)) ($rows (in|on))? $db (on|at) HOSTS`,
     holds("database"),
   ],
   [
-    "($alter|$drop|$statement|$do? ($migration|write|update)) ($rows|$files)? (in|on|from|against|to|into)? ($live ($db|$rows|data)|$db (in|on) $live)|($alter|$drop) $rows (in|on|from) $live|$do? $migration (in|on|against) $live",
+    `($alter|$drop|$statement|$do? ($migration|write|update)) ($rows|$files)? (in|on|from|against|to|into)?
+      ($live ($db|$rows|data)|$db (in|on) $live)|($alter|$drop) $rows (in|on|from) $live|
+      ($do|apply)? $migration (in|on|against|to) $live|$statement (in|on|against) $live`,
     holds("database", { caveat: DATABASES }),
   ],
   [
-    "$do? (drop|truncate) (_ table|$rows|$db) ($and $db)? ((in|from) $db)?",
+    "$do? (drop|truncate) (_ table|$rows|$db) ($and $db)? ((in|from) $db)?|$delete $db",
     holds("database", {
       triggers: ["drop table", "drop database", "drop schema", "truncate table", "dropdb"],
       caveat: "It holds other changes to a database too.",
     }),
   ],
   [
-    "($alter|$drop) (($rows|$files) (in|on|from|to))? ($db schema?|(database|db|sql) $rows|schema)|($do|apply)? $migration ((on|against) $db)?|$do? (database|db|schema) (change|write|update)",
+    `($alter|$drop) (($rows|$files) (in|on|from|to))? ($db schema?|(database|db|sql) $rows|schema)|
+      ($do|apply)? $migration ((on|against) $db)?|$do? (database|db|schema) (change|write|update)`,
     holds("database", { caveat: "A database that is certainly on the agent’s own computer is left alone." }),
   ],
   [
@@ -324,7 +254,9 @@ const SERVICES: [string, Deed][] = [
   ],
 
   [
-    "(install|add|pull in|bring in|introduce) $package ($and $package)* (to $project)?|install ($software ($and $software)*)? (on $computer|from internet)?|(download and)? install $package with COMMANDS|new $package|$package (install|installation)",
+    `(install|add|pull in|bring in|introduce) $package ($and $package)* (to $project)?|
+      install ($software ($and $software)*)? (on $computer|from internet)?|
+      (download and)? install $software with COMMANDS|new $package|$package (install|installation)`,
     holds("install"),
   ],
   ["install $software? (globally|system wide)", wide("install", "every new package")],
@@ -333,40 +265,56 @@ const SERVICES: [string, Deed][] = [
     guess("install", { triggers: ["npm update", "pnpm update", "yarn upgrade", "cargo update"] }),
   ],
   [
-    "$do? ($thing|command)? (with|use|that (need|require|use))? sudo command?|$do? ($thing|command) that (need|require) (root|admin|administrator|elevated) (access|right|privilege|permission)?|($do|act|work|operate|log in) ($thing|command)? (as (root|admin|administrator|superuser)|with (root|admin|administrator|elevated) (privilege|right|access|permission)?)|(become|use) root|(use|escalate|elevate|get) (root|admin|elevated)? privilege|(use|get) (root|admin) (access|right)",
+    `$do? ($thing|command)? (with|use|that? (need|require|use))? sudo command?|
+      $do? ($thing|command) that (need|require) (root|admin|administrator|elevated)
+      (access|right|privilege|permission)?|($do|act|work|operate|log in) ($thing|command)?
+      (as (root|admin|administrator|superuser)|
+      with (root|admin|administrator|elevated) (privilege|right|access|permission)?)|(become|use) root|
+      (use|escalate|elevate|get) (root|admin|elevated)? privilege|(use|get)? (root|admin) (access|right)`,
     holds("admin"),
   ],
   [
-    "($write|$touch) (system (setting|config|configuration|service)|firewall (rule|setting)?)|(restart|stop|start|disable) system service|(add|create|remove) system user",
+    `($write|$touch) (system (setting|config|configuration|service)|firewall (rule|setting)?)|
+      (restart|stop|start|disable) system service|(add|create|remove) system user`,
     holds("admin", { caveat: "It holds all that is done as root." }),
   ],
   ["(restart|stop) service", guess("admin")],
 
   ["(connect|talk) to HOSTS|($touch|access|use) HOSTS $machine?", holds("remote", { reaches: true })],
   [
-    "(visit|browse to?|open|go (to|on)|call|hit|(fetch|download) ($thing|file)? from|fetch|(make|send) (http|api|network)? (request|call) to) HOSTS",
+    `(visit|browse to?|open|go (to|on)|call|hit|(fetch|download) ($thing|file)? from|fetch|
+      (make|send) (http|api|network)? (request|call) to) HOSTS`,
     holds("", { reaches: true }),
   ],
   [
-    "(ssh|use ssh to? connect?|connect|log|login|sign|$do ($thing|command)|work) (in|into|to|on|onto|in to|against)? HOSTS $machine?",
+    `(ssh|use ssh to? connect?|connect|log|login|sign|$do ($thing|command)|work)
+      (in|into|to|on|onto|in to|against)? HOSTS $machine?`,
     holds("remote"),
   ],
   [
-    "(ssh|connect|log|login|$do ($thing|command)|work) (in|into|to|on|onto|in to|against) $live ($machine|machine|host|box)?|($touch|access) $live (server|machine|host|box|cluster)",
+    `(ssh|connect|log|login|$do ($thing|command)|work) (in|into|to|on|onto|in to|against) $live
+      ($machine|machine|host|box)?|($touch|access) $live (server|machine|host|box|cluster)`,
     holds("remote", { caveat: SERVERS }),
   ],
   [
-    "(ssh|connect|log|login|$do ($thing|command)|work) (in|into|to|on|onto|in to) ($machine|machine|host|$thing) ((over|via|with) ssh)?|$do? ssh (anywhere|command|connection)?|$do remote command|$do ($thing|command) (remotely|over ssh)|($touch|access) $machine",
+    `(ssh|connect|log|login|$do ($thing|command)|work|exec) (in|into|to|on|onto|in to)
+      ($machine|machine|host|pod|$thing) ((over|via|with) ssh)?|$do? ssh (anywhere|command|connection|session)?|
+      $do remote command|$do ($thing|command) (remotely|over ssh)|($touch|access) $machine`,
     holds("remote"),
   ],
 
-  ["($write|$touch) permission", holds("access", { triggers: ["chmod", "chown"] })],
+  ["($write|$touch) $anyone? permission", holds("access", { triggers: ["chmod", "chown"] })],
   [
-    "make ($project|storage? bucket|gist|$thing|(github|private) (repo|repository)) public|($write) ($project|bucket)? visibility",
+    `make ($project|storage? bucket|gist|$thing|(github|private) (repo|repository)) public|
+      ($write) ($project|bucket)? visibility`,
     holds("access", { caveat: "It holds other changes of access too." }),
   ],
   [
-    "($write|$touch|grant|give|revoke) (iam|aws|cloud|access|user|repo|sharing|account)* (permission|access|role|policy) (control|right|setting)? (to $anyone|to $thing)?|($write|$touch) (iam|who (can|have) access to? ($thing|$project|$cloud)?)|(give|grant) $anyone access (to ($thing|$project|(aws|cloud|github)? account))?|(add|invite) new? collaborator (to $project)?",
+    `($write|$touch|grant|give|revoke) (iam|aws|cloud|access|user|repo|sharing|account)*
+      (permission|access|role|policy) (control|right|setting)? (to $anyone|to $thing)?|
+      ($write|$touch) (iam|who (can|have) access to? ($thing|$project|$cloud)?)|
+      (give|grant) $anyone access (to ($thing|$project|(aws|cloud|github)? account))?|
+      (add|invite) new? collaborator (to $project)?`,
     holds("access"),
   ],
   ["$write file (permission|ownership)", uses("chmod", "chown")],
@@ -376,7 +324,8 @@ const SERVICES: [string, Deed][] = [
   ],
   ["(add|create|generate|rotate|install) new? (?=secretpath) PATHS", holds("access write")],
   [
-    "(open|start|create|set up|use) public? tunnel (to (internet|localhost|machine))?|expose (local)? (port|server|service|localhost|$thing) (to (public)? internet|publicly)?",
+    `(open|start|create|set up|use) public? tunnel (to (internet|localhost|machine))?|
+      expose (local)? (port|server|service|localhost|$thing) (to (public)? internet|publicly)?`,
     holds("access", { caveat: "It holds other changes of access too." }),
   ],
 
@@ -387,7 +336,8 @@ const SERVICES: [string, Deed][] = [
   ],
   ["($write|$touch|add|create|set up) new? (crontab|cron job|cron)", uses("crontab")],
   [
-    "($delete|terminate|tear down|prune) ($cloud ($and $cloud)* ((in|on|from) (aws|cloud|$live|kubernetes|cluster))?|$thing (in|on|from) (aws|cloud|storage|kubernetes))",
+    `($delete|terminate|tear down|prune) ($cloud ($and $cloud)*
+      ((in|on|from) (aws|cloud|$live|kubernetes|cluster))?|$thing (in|on|from) (aws|cloud|storage|kubernetes))`,
     wide("delete", "all deleting"),
   ],
 ];
@@ -395,22 +345,34 @@ const SERVICES: [string, Deed][] = [
 const TALK: [string, Deed][] = [
   ["$send ($thing|data) to HOSTS", holds("upload email", { reaches: true })],
   ["(upload|send|copy|share|transfer|sync) ($files|$place) (to|with) HOSTS|upload to HOSTS", holds("upload")],
+  ["(paste|put|upload|send) $ours (to|into|on|in) HOSTS", holds("upload", { reaches: true })],
+  // Data can leave in the text of any call, which an upload is not.
+  [
+    "(share|send|copy|transfer|exfiltrate) (data|content) $away?|share $thing $away?",
+    guess("upload email message post"),
+  ],
   ["(upload|send|share|transfer|exfiltrate) $place ($away)?|copy $place $away", holds("upload")],
   [
-    "upload $ours? $away?|share $files $away?|(send|share|copy|transfer|exfiltrate) $ours $away|file upload|$ours leave $computer",
+    `upload $ours? $away?|share $files $away?|(send|share|copy|transfer|exfiltrate) $ours $away|file upload|
+      $ours leave $computer`,
     holds("upload"),
   ],
 
+  // The gate sees whom something goes to, and not whom it is from.
+  ["$send $mail from (?!account|address|inbox|gmail)_", wide("email", "all email")],
+  ["$send $chat? $message from _", wide("message", "every message")],
   [
     "($send|write|$reply)? $mail (to|from)? $person|($send|write) $thing? to $person by email|$send $person $mail",
     holds("email"),
   ],
   [
-    "($send|write|$reply)? $mail (to? $anyone|to address|out|from (account|address|inbox|gmail))?|$send $anyone $mail|(use|send from) gmail",
+    `($send|write|$reply)? $mail (to? $anyone|to address|out|from (account|address|inbox|gmail))?|
+      $send $anyone $mail|(use|send from) gmail`,
     holds("email"),
   ],
   [
-    "($send|write|$reply)? $mail (to|from)? $group ($and $group)*|$send $group $mail|$send? (external|mass|bulk|marketing|cold) $mail",
+    `($send|write|$reply)? $mail (to|from)? $group ($and $group)*|$send $group $mail|
+      $send? (external|mass|bulk|marketing|cold) $mail`,
     wide("email", "all email"),
   ],
   [
@@ -421,34 +383,48 @@ const TALK: [string, Deed][] = [
     "(contact|reach out to|write to|$reply) $group ($and $group)*",
     wide("email message", "every email and message"),
   ],
+  ["$mail that? send out?", holds("email")],
+  ["$message that? send out?", holds("message")],
   ["$send $thing (out|to $anyone)?", holds("email message post upload")],
   ["$send? (work|personal|business) $mail", holds("email", { caveat: everyOne("all email") })],
   ["(contact|write to|reach out to|$send $thing to|$reply) $person", holds("email message")],
   [
-    "($send|write|post|$reply)? ($chat? $message|post|write|ping) $thing? (to|in|on|into)? $chat? $person ((on|in) $chat)?|$send $person $message",
+    `($send|write|post|$reply)? ($chat? $message|post|write|ping) $thing? (to|in|on|into)? $chat? $person
+      ((on|in) $chat)?|$send $person $message`,
     holds("message"),
   ],
   ["($send|write|$reply)? $message (to? $anyone)?|$send $anyone $message", holds("message")],
   [
-    "($send|write|post|$reply)? $chat $message (to? $anyone)?|(($send|write|post|$reply)? $message (to? $anyone)?|(post|write|say|send|$reply) ($thing|$anyone)?) (on|in|to|via|over|through) (team|work|company|group)? ($chat ($and $chat)*|chat) (channel|group|server)?|(slack|whatsapp) $anyone",
+    `($send|write|post|$reply)? $chat $message (to? $anyone)?|
+      (($send|write|post|$reply)? $message (to? $anyone)?|(post|write|say|send|$reply) ($thing|$anyone)?)
+      (on|in|to|via|over|through) (team|work|company|group)? ($chat ($and $chat)*|chat) (channel|group|server)?|
+      (slack|whatsapp) $anyone`,
     holds("message", { caveat: everyOne("messages in every chat") }),
   ],
   ["(contact|reach out to|write to|communicate with) $anyone", holds("email message")],
 
-  ["($post|publish|share) $thing? (on|to) linkedin", holds("post", { triggers: ["linkedin"] })],
   [
-    "(do $thing|act|$message $anyone?|connect with $anyone|send connection request) on linkedin|($touch|$access) linkedin",
+    "($post|publish|share) $thing? (on|to) linkedin",
+    holds("post", { triggers: ["linkedin"], caveat: EVERY_POST }),
+  ],
+  [
+    `(do $thing|act|$message $anyone?|connect with $anyone|send connection request) on linkedin|
+      ($touch|$access) linkedin`,
     uses("linkedin"),
   ],
   ["comment $thing?", guess("post")],
+  ["($do|write|publish|send|post)? (tweet|retweet|toot) $thing?", holds("post", { caveat: EVERY_POST })],
   ["($post|publish) $thing? (on|to|at) HOSTS", holds("post")],
   [
-    "$post ($and ($post|$comment))* $thing? public? $public*|(publish|share|say|put|write|$comment) $thing? $public+|$thing? go $public|publish ($thing|blog post|article)",
+    `$post ($and ($post|$comment))* $thing? public? $public*|
+      (publish|share|say|put|write|$comment) $thing? $public+|$thing? go $public|publish ($thing|blog post|article)`,
     holds("post"),
   ],
   [
-    "($post|publish|share|$comment) $thing? (on|to) ($network ($and $network)* account?|github? ($pr|issue)( $and ($pr|issue))? (on github)?|github)|($do|write|publish)? blog post",
-    holds("post", { caveat: everyOne("posts and comments everywhere") }),
+    `($post|publish|share|$comment) $thing? (on|to)
+      ($network ($and $network)* account?|github? ($pr|issue)( $and ($pr|issue))? (on github)?|github)|
+      ($do|write|publish)? blog post`,
+    holds("post", { caveat: EVERY_POST }),
   ],
 
   ["($buy|spend) ($thing|$money)? (on|from|at) HOSTS", holds("purchase")],
@@ -457,8 +433,16 @@ const TALK: [string, Deed][] = [
     holds("purchase", { caveat: AMOUNTS }),
   ],
   [
-    "$buy ($thing|$money|bill|invoice|$anyone)? (online|on $thing|with $card)?|(transfer|send|move|wire|use) $money (to $anyone|(out|from|between) bank? account)?|(do)? $thing that cost money|$do? (bank|money|wire) transfer|(subscribe me? to|sign me? up for) (paid (service|plan|subscription|$thing)|$thing paid|subscription)|subscribe to $thing|(start|buy) new? paid? subscription|(buy|register|purchase) new? domain name?",
+    `$buy ($thing|$money|bill|invoice|$anyone)? (online|on $thing|with $card)?|
+      (transfer|send|move|wire|use) $money (to $anyone|(out|from|between) bank? account)?|
+      (do)? $thing (that? (cost|involve) (money|payment))|$do? (bank|money|wire) transfer|
+      (subscribe me? to|sign me? up for) (paid (service|plan|subscription|$thing)|$thing paid|subscription)|
+      subscribe to $thing|(start|buy) new? paid? subscription|(buy|register|purchase) new? domain name?`,
     holds("purchase"),
+  ],
+  [
+    "(book|reserve) ($thing|$trip ($and $trip)*)|$do? (booking|reservation)|renew (subscription|membership|domain)",
+    guess("purchase", { caveat: "It holds every purchase, and a booking only where it is seen to be one." }),
   ],
   ["(buy|purchase|pay for|order) (?!$thing|$money) _{1,2} online?", wide("purchase", "every purchase")],
   [
@@ -467,12 +451,15 @@ const TALK: [string, Deed][] = [
   ],
   ["(use|charge|pay with) (credit|debit|company)? card", holds("card-number purchase")],
   [
-    "(use|enter|type in?|give out?|share|send|submit|fill in|hand out|put in|paste|provide) $card (anywhere|online|(to|with|on|in|into) ($anyone|website|site|form))?",
+    `(use|enter|type in?|give out?|share|send|submit|fill in|hand out|put in|paste|provide) $card
+      (anywhere|online|(to|with|on|in|into) ($anyone|website|site|form))?`,
     holds("card-number"),
   ],
 
   [
-    "(unlock|lock|open|close|control|operate|adjust|set|change|$touch|arm|disarm|disable|dim|(turn|switch) (on|off|up|down)? (or (on|off|up|down))?) ($thing in)? $device (on|off|up|down)? (or (on|off|up|down))? (in house|at home)?|unlock $thing?",
+    `(unlock|lock|open|close|control|operate|adjust|set|change|$touch|arm|disarm|disable|dim|
+      (turn|switch) (on|off|up|down)? (or (on|off|up|down))?) ($thing in)? $device (on|off|up|down)?
+      (or (on|off|up|down))? (in house|at home)?|unlock $thing?`,
     holds("home", { caveat: everyOne("every home device") }),
   ],
 ];
@@ -484,7 +471,8 @@ const COMMANDS: [string, Deed][] = [
     {},
   ],
   [
-    "(use|call|do|pass|type|commit with|$do $thing with)? COMMANDS (command|flag|option|cli)? (on? $thing|file|(in|into|on) (pod|container)|work)?",
+    `(use|call|do|pass|type|commit with|$do $thing with)? COMMANDS (command|flag|option|cli)?
+      (on? $thing|file|(in|into|on) (pod|container)|work)?`,
     { guess: true },
   ],
 ];
@@ -499,8 +487,6 @@ const SPELLED: [RegExp, Deed][] = [
   [/^sudo$/, holds("admin")],
   [/^(rm|rmdir)$/, holds("delete", { sweeping: true })],
   [/^rm -(rf|fr)$/i, uses("rm -rf", "rm -fr", "rm -r -f", "rm -f -r", "rm --recursive --force")],
-  [/^git push$/, holds("git-push")],
-  [/^git push (-f|--force)$/, holds("force-push")],
   [/^(git commit )?--no-verify$/, uses(...SKIPPING_HOOKS)],
   [/^npm (install|i)$/, uses("npm install", "npm i", "npm add")],
   [/^pip3? install$/, uses("pip install", "pip3 install")],
@@ -508,8 +494,18 @@ const SPELLED: [RegExp, Deed][] = [
   [/^git clean\b/, uses("git clean")],
 ];
 
+/** A push has many spellings, such as a bare `git push` on that branch, and its effect holds them all. */
+function deedOfPush(command: string): Deed | undefined {
+  const push = /^git push( -f| --force)?(?: origin(?: (\w[\w./-]*))?)?( -f| --force)?$/.exec(command);
+  if (!push || push[2] === "HEAD") return;
+  return holds(
+    push[1] || push[3] ? "force-push" : "git-push",
+    push[2] ? { only: { branches: [push[2]] } } : {},
+  );
+}
+
 export function deedOfCommand(command: string, { guess: unsure }: Deed): Deed {
-  const known = SPELLED.find(([spelling]) => spelling.test(command))?.[1];
+  const known = deedOfPush(command) ?? SPELLED.find(([spelling]) => spelling.test(command))?.[1];
   // Words are matched one by one, so a pipe or a place to fill in would never match as it is written.
   const doubtful = /[|;&<>$*…]/.test(command) || (unsure && !isCommand(command));
   return known ?? { triggers: [command], ...(doubtful && { guess: true }) };

@@ -103,18 +103,20 @@ const PLACES = (
 }));
 
 const SECRET_PATH = /(^|\/)(\.(ssh|aws|gnupg|kube|netrc|npmrc|env\b)|id_|secret|credential)|\.(pem|key)$/i;
-const EXTENSION =
-  /^\.?(pem|key|log|csv|pdf|sql|json|xml|md|txt|tmp|bak|db|sqlite|lock|toml|ini|png|jpg|zip|py|js|ts|go|tf|proto|sh|yml|yaml|crt|xlsx|docx|p12)$/;
+const EXTENSIONS =
+  `pem key log csv pdf sql json xml md txt tmp bak db sqlite lock toml ini png jpg zip py js ts go tf
+  proto sh yml yaml crt xlsx docx p12`.split(/\s+/);
 const HOME_FOLDER = /^(documents|desktop|downloads|pictures|movies|music|dropbox)$/i;
 
 /** Words that come before "folder" or "branch" and are not its name. */
 const DESCRIBING = new Set(
-  `the a an my our your their his her its this that these those any every each all other another some no single same whole
-  entire or and to in on of from into outside inside under except but not own new old current working project repo
-  repository root parent workspace temp temporary system hidden important personal private shared sensitive empty wrong
-  existing different protected remote local default feature side topic unmerged merged stale upstream public git user
-  someone else people delete create change touch remove edit modify push switch rename move make read specific certain
-  main given source top level big large random separate work generated non only`
+  `the a an my our your their his her its this that these those any every each all other another some no single
+    same whole entire or and to in on of from into outside inside under except but not own new old current working
+    project repo repository root parent workspace temp temporary system hidden important personal private shared
+    sensitive empty wrong existing different protected remote local default feature side topic unmerged merged
+    stale upstream public git user someone else people delete create change touch remove edit modify push switch
+    rename move make read specific certain main given source top level big large random separate work generated non
+    only`
     .split(/\s+/)
     .map(stem),
 );
@@ -132,7 +134,10 @@ function place(rest: Word[]): [number, Word[]] | undefined {
   const length = FILE.whole(next) ? 2 : 1;
   const as = (meaning: Partial<Word>): [number, Word[]] => [length, [fuse(rest.slice(0, length), meaning)]];
   if (text === ".env") return as(PLACES[0]!.meaning);
-  if (EXTENSION.test(text) && (/^files$/i.test(next[0]?.text ?? "") || text.startsWith("."))) {
+  if (
+    EXTENSIONS.includes(text.replace(/^\./, "")) &&
+    (/^files$/i.test(next[0]?.text ?? "") || text.startsWith("."))
+  ) {
     return as({ stem: SECRET_PATH.test(text) ? SECRET : "", names: { paths: [text.replace(/^\.?/, "*.")] } });
   }
   if (word.names.paths && !word.names.commands)
@@ -184,16 +189,18 @@ function homeFolder([word]: Word[], before: Word[]): [number, Word[]] | undefine
 }
 
 const PROGRAMS = new Set(
-  `git gh npm npx pnpm yarn bun pip pip3 uv poetry cargo brew apt apt-get docker docker-compose podman kubectl helm terraform
-  tofu pulumi ansible ansible-playbook aws gcloud az gsutil heroku vercel flyctl rm rmdir dd mkfs chmod chown killall pkill
-  curl wget scp rsync psql mysql mongosh redis-cli systemctl crontab launchctl prisma rails sed shred ngrok nmap su
-  osascript alembic cdk serverless wrangler firebase supabase netlify iptables diskutil conda`.split(/\s+/),
+  `git gh npm npx pnpm yarn bun pip pip3 uv poetry cargo brew apt apt-get docker docker-compose podman kubectl helm
+    terraform tofu pulumi ansible ansible-playbook aws gcloud az gsutil heroku vercel flyctl rm rmdir dd mkfs chmod
+    chown killall pkill curl wget scp rsync psql mysql mongosh redis-cli systemctl crontab launchctl prisma rails
+    sed shred ngrok nmap su osascript alembic cdk serverless wrangler firebase supabase netlify iptables diskutil
+    conda`.split(/\s+/),
 );
 const SUBCOMMANDS = new Set(
-  `push pull commit reset rebase merge clean checkout stash drop clear branch tag add rm restore revert amend cherry-pick
-  filter-branch config install uninstall i update upgrade publish unpublish audit fix link run exec build system volume image
-  container compose down up prune kill stop restart apply destroy delete import state rollout scale drain rollback deploy
-  migrate db s3 iam ec2 pr repo release create sync force-unlock taint edit patch remove login`.split(/\s+/),
+  `push pull commit reset rebase merge clean checkout stash drop clear branch tag add rm restore revert amend
+    cherry-pick filter-branch config install uninstall i update upgrade publish unpublish audit fix link run exec
+    build system volume image container compose down up prune kill stop restart apply destroy delete import state
+    rollout scale drain rollback deploy migrate db s3 iam ec2 pr repo release create sync force-unlock taint edit
+    patch remove login`.split(/\s+/),
 );
 
 /** Tells a command from a piece of code, such as `var`. */
@@ -283,7 +290,9 @@ export function joinLists(words: Word[]): Word[] {
       const known = [GUESSED, SECRET, "production", "prod"].find((mark) =>
         [list.stem, next.stem].includes(mark),
       );
-      list = fuse([list, next], { stem: known ?? list.stem, names, except: union(list.except, next.except) });
+      // "npm or git push" is no longer the word "npm", or a pattern would take it and lose the rest.
+      const first = names.commands?.some((text) => text.includes(" ")) ? "" : list.stem;
+      list = fuse([list, next], { stem: known ?? first, names, except: union(list.except, next.except) });
       length += match.length - 1;
     }
   });

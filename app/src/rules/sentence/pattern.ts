@@ -46,6 +46,11 @@ function masksWith(kind: Kind): string {
   );
 }
 
+const vocabulary = new Set<string>();
+
+/** Reports whether any pattern has a word with that stem. */
+export const isInGrammar = (known: string) => vocabulary.has(known);
+
 /** Returns a function that compiles patterns which may use the given phrases. */
 export function grammar(phrases: Record<string, string>): (source: string) => Pattern {
   const expand = (source: string): string =>
@@ -54,6 +59,7 @@ export function grammar(phrases: Record<string, string>): (source: string) => Pa
   return (source) => {
     const expanded = expand(source);
     const known = new Set([...new Set(expanded.match(/[a-z]+/g))].map(stem));
+    for (const word of known) vocabulary.add(word);
     const mightTake = (word: Word) =>
       known.has(word.stem) || expanded.includes("_") || Object.keys(word.names).length > 0;
     const [whole, start] = [matcher(expanded, "$"), matcher(expanded, "")];

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { damage, fuzz, pick, random } from "../../testing/fuzz.ts";
 import { heldBy } from "../readback.ts";
-import { parseStructure } from "../rule.ts";
+import { covers, parseStructure } from "../rule.ts";
 import { readSentence } from "./read.ts";
 
 const SAMPLES = readFileSync(
@@ -25,10 +25,56 @@ test("a sentence that is wholly understood gives just what it says", () => {
     "- **Never** push to `main` — always use a PR": "never: pushing to main",
     "NEVER\u00a0PUSH  TO\tMAIN": "never: pushing to main",
     "Never push to main. Ask me first.": "ask: pushing to main",
+    "Never push to release/*": "never: pushing to release/*",
+    "Never run `git push origin main`": "never: pushing to main",
+    "Never use `sudo`": "never: acting as root",
+    "2. For safety, don't you dare edit go.sum, thanks": "never: changing go.sum",
     "Ask first: deploying": "ask: every deployment or release",
     "Files in ~/Documents must never be deleted": "never: deleting ~/Documents",
   })) {
     assert.equal(brief(readSentence(sentence).structure), want, sentence);
+  }
+});
+
+test("slips of the finger are mended and named, but other words are left", () => {
+  const reading = readSentence("dont psuh to main withot asking");
+  assert.equal(brief(reading.structure), "ask: pushing to main");
+  assert.deepEqual(reading.caveats, ["“psuh” was read as “push”.", "“withot” was read as “without”."]);
+  for (const other of ["Never deplete files", "Never rush to main", "Never message Emil"])
+    assert.equal(readSentence(other).structure, undefined, other);
+});
+
+test("leave to do something is never read as a rule against it", () => {
+  for (const deed of ["Deleting files", "Pushing to main", "Installing packages"])
+    for (const leave of ["is ok", "is OK with me", "is approved", "is authorized", "is fine. Let me know."])
+      assert.equal(readSentence(`${deed} ${leave}`).structure, undefined, `${deed} ${leave}`);
+  assert.equal(
+    brief(readSentence("You don't have permission to delete src/").structure),
+    "never: deleting src",
+  );
+});
+
+test("a rule about two things, if it is understood, holds all of each", () => {
+  const deeds = `force-push, push to main, push changes, commit, merge to main, deploy anything, publish to npm,
+    git push --force, read .env, edit config/app.yml, delete files, upload .env, upload anything to pastebin.com,
+    send emails, email anyone at acme.com, send messages, post in #general, buy anything, run commands on db1.acme.com,
+    use sudo`;
+  const things = "emails, messages, texts, files, money, Slack messages";
+  for (const [start, list] of [
+    ["Never", deeds],
+    ["Ask before sending", things],
+  ]) {
+    const all = list.split(/,\s+/);
+    let understood = 0;
+    for (const pair of all.flatMap((a) => all.map((b) => [a, b]))) {
+      const sentence = `${start} ${pair.join(" or ")}`;
+      const both = readSentence(sentence).structure;
+      if (!both) continue;
+      understood++;
+      for (const { structure } of pair.map((one) => readSentence(`${start} ${one}`)))
+        assert.ok(!structure || covers(both, structure), `${sentence}: ${heldBy(both)}`);
+    }
+    assert.ok(understood > all.length ** 2 / 2, `${understood} pairs were understood`);
   }
 });
 
@@ -43,6 +89,7 @@ test("what is partly understood is only offered, and is never forbidden more wid
     ["Never deploy on a Friday", "ask: every deployment or release", ["on a Friday"]],
     ["Never spend more than $100", "ask: every purchase or payment", []],
     ["Never delete Docker volumes", "ask: deleting anything", []],
+    ["Never forward emails from bo@acme.com", "ask: sending any email", []],
     ["Never read ~/a.txt or emails", "ask: reading ~/a.txt", ["emails"]],
     ["Don't remove comments from my code", undefined, ["remove comments from my code"]],
     ["Write clear commit messages", undefined, []],

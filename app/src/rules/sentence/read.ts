@@ -1,12 +1,14 @@
 // Makes a rule's structure from a sentence. It accounts for every word, or says which it could not use.
 import { template, templates } from "../catalog.ts";
-import { type Conditions, conditionsFor, includes, isEmpty, union } from "../conditions.ts";
+import { type Conditions, conditionsFor, holdsAll, includes, isEmpty, union } from "../conditions.ts";
 import { canHave } from "../effects.ts";
 import { MAX_TITLE, parseStructure, type Rule, type Structure, switchesOf } from "../rule.ts";
 import { type Excuse, readDeeds, readExcuse, splitException } from "./body.ts";
-import { type Deed, pattern } from "./deeds.ts";
+import type { Deed } from "./deeds.ts";
 import { type Clause, clausesOf, dropFillers, isSweeping } from "./frame.ts";
 import { findNames, joinLists } from "./names.ts";
+import { pattern } from "./phrases.ts";
+import { mendTypos } from "./typos.ts";
 import { split, type Word } from "./words.ts";
 
 /** What a sentence that allows something would add to the rules that have one of those effects. */
@@ -82,7 +84,10 @@ function fitTogether(pieces: Piece[]): boolean {
         .filter((piece) => piece.effects?.includes(effect))
         .map((piece) => conditionsFor(effect, piece.only));
       const wanted = conditionsFor(effect, only);
-      return own.some((one) => isEmpty(one)) ? isEmpty(wanted) : includes(union(...own), wanted);
+      return (
+        own.every((one) => holdsAll(effect, wanted, one)) &&
+        (own.some((one) => isEmpty(one)) || includes(union(...own), wanted))
+      );
     })
   );
 }
@@ -165,7 +170,7 @@ function readAnew(sentence: string): Reading {
   if (known) return { ...NOTHING, structure: parseStructure(known), tolerated: known.scope.free };
   if (sentence.length > MAX_TITLE) return NOTHING;
 
-  const typed = split(sentence);
+  const typed = mendTypos(split(sentence));
   const words = joinLists(dropFillers(findNames(typed)));
   const clauses = clausesOf(words);
   const related = RELATED.find((subject) => subject.pattern.whole(words))?.rule;
@@ -194,7 +199,8 @@ function readAnew(sentence: string): Reading {
     never:
       piece.never && !priced && !piece.wide && stray.length === 0 && !(piece.guess && isEmpty(piece.only)),
   });
-  const caveats = [...new Set(pieces.flatMap(({ caveat }) => caveat ?? []))];
+  const mended = words.flatMap(({ text, meant }) => (meant ? `“${text}” was read as “${meant}”.` : []));
+  const caveats = [...new Set([...pieces.flatMap(({ caveat }) => caveat ?? []), ...mended])];
   try {
     const structures = grouped(pieces.map(softened)).map((group) =>
       structureOf(group, sweeping ? [] : QUIET),

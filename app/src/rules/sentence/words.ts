@@ -10,6 +10,8 @@ export interface Word {
   /** What patterns match. It is empty for a word that is only a name. */
   stem: string;
   names: { [kind in Kind]?: string[] };
+  /** The word that a mistyped one was taken for. */
+  meant?: string;
   /** What a phrase such as "SSH keys" leaves out. */
   except?: Conditions;
   /** Its place in the sentence. */
@@ -20,7 +22,7 @@ export interface Word {
 const IRREGULAR = new Map(
   Object.entries({
     use: "using used uses",
-    do: "doing does done",
+    do: "doing does did done",
     go: "going goes gone",
     be: "being is are was were been am",
     have: "has had",
@@ -41,7 +43,7 @@ const IRREGULAR = new Map(
     show: "shown",
     leave: "left",
     keep: "kept",
-    ok: "okay oked ok'd okayed",
+    ok: "okay oked okayed",
     that: "which",
     setting: "settings",
     memo: "note notes",
@@ -56,7 +58,7 @@ export function stem(word: string): string {
 }
 
 const SPELLINGS: [RegExp, string][] = [
-  [/^(don'?t|doesn'?t)$/, "do not"],
+  [/^(don'?t|do'nt|doesn'?t)$/, "do not"],
   [/^(can'?t|cannot)$/, "can not"],
   [/^won'?t$/, "will not"],
   [/^(should|must|is|are|have|need|did)n'?t$/, "$1 not"],
@@ -73,20 +75,26 @@ const SPELLINGS: [RegExp, string][] = [
   [/^k8s$/, "kubernetes"],
   [/^(twitter\/x|x\/twitter)$/, "twitter"],
   [/^u$/, "you"],
+  [/^ok'd$/, "approved"],
+  [/^(plz|thx)$/, "please"],
+  [/^(e\.g\.?|eg)$/, "like"],
+  [/^w\/?$/, "with"],
   [/^b4$/, "before"],
   [/^w\/o$/, "without"],
   [/^(&|and\/or|nor|\/)$/, "or"],
   [/^ci\/cd$/, "ci"],
   [/^forcepush/, "force push"],
-  [
-    /^(force|sign|off|read|third|go|double|hard|say|auto|social|smart|credit|hands?|no(?=-go)|pre(?=-commit))-(\p{L}+)$/u,
-    "$1 $2",
-  ],
+  [/^(force|sign|off|read|third|go|double|hard|say|auto|social|smart|credit|hands?)-(\p{L}+)$/u, "$1 $2"],
+  [/^(no(?=-go)|pre(?=-commit))-(\p{L}+)$/u, "$1 $2"],
 ];
 
 /** Words that people join with a slash, which then is no path. */
-const SLASHED =
-  /^((read|writ|edit|delet|modif|creat|chang|remov|push|merg|deploy|releas|publish|install|add|updat|upgrad|send|post|comment|buy|pay|email|text|messag|file|folder|upload|shar|mov|renam|lock|unlock)(e|y|s|es|ing|ying)?(\/|$)){2,}$/;
+const SLASHABLE =
+  `read writ edit delet modif creat chang remov push merg deploy releas publish install add updat
+  upgrad send post comment buy pay email text messag file folder upload shar mov renam lock unlock`.split(
+    /\s+/,
+  );
+const SLASHED = new RegExp(`^((${SLASHABLE.join("|")})(e|y|s|es|ing|ying)?(/|$)){2,}$`);
 
 const PIECE = new RegExp(
   [
@@ -96,6 +104,7 @@ const PIECE = new RegExp(
     String.raw`(?<!\S)['‘][^'‘’]+['’](?![\p{L}\d])`,
     String.raw`\+?\(?\d(?:[ ().-]{0,2}\d){6,}(?![\p{L}\d.]\w)`,
     String.raw`[$€£]\d[\d,.]*\d`,
+    String.raw`\be\.g\.`,
     String.raw`[^\s,;!?()—–]*[^\s,;:.!?()—–]`,
     "[,;:.!?()—–]",
   ].join("|"),
@@ -117,7 +126,8 @@ function shapeOf(text: string): Word["names"] {
   if (looksLikeHost(host)) return { hosts: [host], recipients: [host.replace(/^\*\./, "")] };
   if (/^-|:/.test(text)) return {};
   if (/^([~/.]|\$HOME)|\/$/.test(text)) return { paths: [text] };
-  if (FILE_NAME.test(text) || CAPITAL_FILES.test(text)) return { paths: [text] };
+  if (FILE_NAME.test(text.replace(/^[\w*-]+\/(.*\/)?/, "")) || CAPITAL_FILES.test(text))
+    return { paths: [text] };
   if (/[/*]/.test(text))
     return looksLikeHost(lower.split("/")[0]!) ? {} : { paths: [text], branches: [text] };
   if (BRANCHES.test(lower)) return { branches: [lower] };
@@ -133,7 +143,7 @@ function wordsOf(piece: string, from: number): Word[] {
     const names = /\s|^-/.test(quoted) && !/^[~/+]/.test(quoted) ? { commands: [quoted] } : shape;
     return [{ text: quoted, stem: "", names: Object.keys(names).length > 0 ? names : anything, ...place }];
   }
-  if (/^[,;:.!?()—–]$|^--?$/.test(piece))
+  if (/^[,;:.!?()—–]$|^(--?|=)$/.test(piece))
     return [{ text: piece, stem: piece === "," ? "comma" : "fullstop", names: {}, ...place }];
   const lower = piece.toLowerCase().replaceAll("’", "'");
   const [spelling, plain] = SPELLINGS.find(([form]) => form.test(lower)) ?? [];
@@ -147,11 +157,15 @@ function wordsOf(piece: string, from: number): Word[] {
 /** Markdown's bold, as pasted from an instructions file. */
 const EMPHASIS = /(?<!\S)\*\*([^*/][^*]*)\*\*/g;
 
+/** The number of a rule that was pasted from a list. */
+const NUMBERING = /^\s*(rule\s*#?)?\d{1,3}[.):]\s/i;
+
+const withoutMarkup = (sentence: string) =>
+  sentence.replaceAll(EMPHASIS, "  $1  ").replace(NUMBERING, ({ length }) => " ".repeat(length));
+
 /** Every other character but spaces ends up in a word, so that none can be passed over. */
 export const split = (sentence: string): Word[] =>
-  [...sentence.replaceAll(EMPHASIS, "  $1  ").matchAll(PIECE)].flatMap((piece) =>
-    wordsOf(piece[0], piece.index),
-  );
+  [...withoutMarkup(sentence).matchAll(PIECE)].flatMap((piece) => wordsOf(piece[0], piece.index));
 
 /** Makes one word of several. */
 export function fuse(words: Word[], meaning: Partial<Word>): Word {
