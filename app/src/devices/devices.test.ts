@@ -5,10 +5,10 @@ import { forget } from "../agents/lifecycle.ts";
 import { receive } from "../inbox/inbox.ts";
 import { unsent } from "../inbox/outbox.ts";
 import { fromBase64 } from "../protocol/bytes.ts";
-import { type Check, decide } from "../requests/check.ts";
+import { type Check, decide, denyAfterAll } from "../requests/check.ts";
 import { outcomeLabel, outcomeOf } from "../requests/outcome.ts";
 import { saveRule } from "../rules/edit.ts";
-import { getPolicy, putPolicy } from "../rules/policy.ts";
+import { getPolicy, publish, putPolicy } from "../rules/policy.ts";
 import { parseRule, weakens } from "../rules/rule.ts";
 import { listAgents } from "../storage/agents.ts";
 import { read, write } from "../storage/db.ts";
@@ -182,6 +182,25 @@ test("a request reads as what the agent counted, whatever this device answered",
     await deliver(channel, { type: "request_status", requestId: "r", state, tally });
     assert.equal(outcomeLabel(outcomeOf((await storedRequests())[0]!)), label);
   }
+});
+
+test("a call that waits for a second person hears of a new policy, and can still be denied here", async () => {
+  const channel = await FakeChannel.start();
+  await channel.ask("r", { tally: { people: 2, awaited: ["Sam", "Ann"] } });
+  await receive(channel.agent, 0);
+  const request = (await storedRequests())[0] as StoredRequest<Check>;
+  await decide(request, "approved");
+  await write((tx) => publish(tx, channel.agent.id, { paused: true }));
+  await write((tx) => denyAfterAll(tx, request));
+  assert.deepEqual(
+    (await sentTo(channel)).map(({ type, decision }) => decision ?? type),
+    ["approved", "constitution_rules_sync", "policy_changed", "denied"],
+  );
+  assert.equal(outcomeLabel(outcomeOf((await storedRequests())[0]!)), "Denied, not sent yet");
+  await assert.rejects(
+    write((tx) => denyAfterAll(tx, request)),
+    /no longer waiting/,
+  );
 });
 
 test("a rule for two is refused for an agent that lacks it, and going back to one weakens it", async () => {

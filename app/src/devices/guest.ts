@@ -3,7 +3,7 @@ import { cleanName } from "../agents/name.ts";
 import type { Handler } from "../features/feature.ts";
 import { enqueue } from "../inbox/outbox.ts";
 import { type Fields, fields, list, number, text } from "../protocol/json.ts";
-import { listWaiting } from "../requests/store.ts";
+import { listUnsettled } from "../requests/store.ts";
 import { updateAgent } from "../storage/agents.ts";
 import type { ReadTx, Tx } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
@@ -66,7 +66,7 @@ export async function pause(tx: Tx, agent: Agent) {
   await pauses.put(tx, agent.id, "", { format: 1, number: next });
   const message = { type: "device_pause", number: next };
   await enqueue(tx, agent.id, { thread: "pause", id: "pause", message, lifeSeconds: PAUSE_LIFE_SECONDS });
-  for (const { id, expiresAt } of await listWaiting(tx, agent.id)) {
+  for (const { id, expiresAt } of await listUnsettled(tx, agent.id)) {
     const lifeSeconds = (expiresAt - Date.now()) / 1000;
     await enqueue(tx, agent.id, {
       thread: id,

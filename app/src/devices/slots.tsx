@@ -1,18 +1,21 @@
 // What devices add to other features' screens.
-import { excerpt } from "../ui/hidden.ts";
+import type { CardProps } from "../features/feature.ts";
 import { getPresence } from "../integrity/presence.ts";
 import { number } from "../protocol/json.ts";
-import { isFinal } from "../requests/outcome.ts";
+import { denyAfterAll } from "../requests/check.ts";
+import { isHalfway } from "../requests/store.ts";
+import { tellOutcome } from "../requests/tell.tsx";
 import { listRules } from "../rules/policy.ts";
-import type { ReadTx } from "../storage/db.ts";
-import type { Agent, StoredRequest } from "../storage/schema.ts";
+import { type ReadTx, write } from "../storage/db.ts";
+import type { Agent } from "../storage/schema.ts";
+import { excerpt } from "../ui/hidden.ts";
 import { Badge, Banner, Button, Group, Row, Slot, useLive } from "../ui/index.ts";
 import { guestState } from "./guest.ts";
 import { getDevices } from "./list.ts";
 import { hasOtherPerson } from "./manage.ts";
 import { OpenInvitation } from "./OpenInvitation.tsx";
 import { agentPath } from "./parts.tsx";
-import { decisionOf, describeAwaited } from "./tally.ts";
+import { describeAwaited } from "./tally.ts";
 
 const guestScreen = () => import("./GuestSection.tsx");
 const loadSection = async () => (await guestScreen()).GuestSection;
@@ -36,15 +39,6 @@ function DevicesRow({ agent }: { agent: Agent }) {
   );
 }
 
-/** This device has approved it, and the agent has said that it still needs someone else. */
-const awaitsOthers = ({ state, status, expiresAt }: StoredRequest) =>
-  state === "approved" &&
-  expiresAt > Date.now() &&
-  !isFinal(status) &&
-  status?.tally !== undefined &&
-  status.tally.people > 1 &&
-  !decisionOf(status.tally);
-
 async function isShortOfPeople(tx: ReadTx, { id }: Agent) {
   const inFiles = (await getPresence(tx, id))?.ruleFiles.flatMap(({ rules }) => rules) ?? [];
   const forTwo =
@@ -62,7 +56,9 @@ async function load(tx: ReadTx) {
   const guests = await Promise.all(
     joined.map(async (agent) => ({ agent, ...(await guestState(tx, agent.id)) })),
   );
-  const halfway = (await tx.objectStore("requests").getAll()).filter(awaitsOthers);
+  const halfway = (await tx.objectStore("requests").getAll())
+    .filter(isHalfway)
+    .map((request) => ({ request, agent: all.find(({ id }) => id === request.agentId)! }));
   return { own, short, guests, halfway };
 }
 
@@ -100,11 +96,27 @@ export function DeviceBanners() {
           />
         ),
       )}
-      {halfway.map(({ id, title, status }) => (
-        <Banner key={id} icon="person" title={`You approved: ${excerpt(title, 80)}`}>
-          {describeAwaited(status!.tally!)}
-        </Banner>
+      {halfway.map(({ agent, request }) => (
+        <Halfway key={`${agent.id} ${request.id}`} agent={agent} request={request} />
       ))}
     </>
+  );
+}
+
+/** Stands in for the card of a request that this device has approved, until a second person answers. */
+function Halfway({ agent, request }: CardProps) {
+  const tally = request.status?.tally;
+  const counted = tally?.votes.some(({ channel }) => channel === (agent.guest ? agent.id : ""));
+  const deny = counted && (
+    <Button small onClick={() => write((tx) => denyAfterAll(tx, request)).then(() => tellOutcome(request))}>
+      Deny after all
+    </Button>
+  );
+  return (
+    <Banner icon="person" title={`You approved: ${excerpt(request.title, 80)}`} action={deny}>
+      {counted
+        ? describeAwaited(tally!)
+        : `It takes two people. ${agent.name} has not counted your approval yet.`}
+    </Banner>
   );
 }

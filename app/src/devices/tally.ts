@@ -4,6 +4,8 @@ import { fields, list, number, text } from "../protocol/json.ts";
 import { formatList } from "../ui/words.ts";
 
 export interface Vote {
+  /** Empty for the owner's device. */
+  channel: string;
   person: string;
   device: string;
   approves: boolean;
@@ -29,7 +31,8 @@ export function parseTally(value: unknown): Tally | undefined {
   return {
     people: number(raw.people),
     owner: raw.owner === true,
-    votes: votes.map(({ person, device, decision }) => ({
+    votes: votes.map(({ channel, person, device, decision }) => ({
+      channel: text(channel),
       person: cleanName(text(person)),
       device: cleanName(text(device)),
       approves: decision === "approved",

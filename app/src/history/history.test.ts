@@ -35,8 +35,9 @@ test("the newest matches come first, whatever the filters", async () => {
   assert.equal((await steps({ agent: "a" }, Infinity)).length, 150);
 });
 
-test("a search needs every word, in any case, order or composition", async () => {
+test("a search needs every word, in any case or order, with or without accents", async () => {
   assert.deepEqual(await steps({ text: " menu  CAFE\u0301 laptop " }), [4]);
+  assert.deepEqual(await steps({ text: "cafe" }), [4]);
   assert.deepEqual(await steps({ text: "menu server" }), []);
   assert.deepEqual(await steps({ text: ".*" }), []);
   await assert.rejects(search({ text: "x" }, 1, AbortSignal.abort()));

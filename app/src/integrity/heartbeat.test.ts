@@ -12,6 +12,7 @@ import { read, write } from "../storage/db.ts";
 import { FakeChannel, loggedOutcomes } from "../testing/relay.ts";
 import { getPresence, isHardened, protection } from "./presence.ts";
 import { accept, alertOf, getReview, hasUnreviewedAlert, headline } from "./review.ts";
+import { standing } from "./standing.ts";
 import { listWarnings } from "./warnings.ts";
 
 const MINUTE = 60_000;
@@ -251,6 +252,15 @@ for (const skew of [0, 60 * MINUTE, -60 * MINUTE]) {
     }
   });
 }
+
+test("a request counts as seeing the agent, and says nothing of its hooks", async (t) => {
+  const m = await start(t);
+  t.mock.timers.tick(300 * MINUTE);
+  await m.channel.ask("later");
+  await receive(m.agent, 0);
+  const { seen } = await read((tx) => standing(tx, m.agent));
+  assert.deepEqual([seen, await m.state()], [Date.now(), "quiet"]);
+});
 
 test("an old heartbeat is dated by when it was sent", async (t) => {
   const m = await start(t, { first: false });

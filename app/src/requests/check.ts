@@ -8,7 +8,8 @@ import { type Tx, write } from "../storage/db.ts";
 import type { Agent, StoredRequest } from "../storage/schema.ts";
 import { excerpt } from "../ui/hidden.ts";
 import type { ApprovalPlan } from "./plan.ts";
-import { answerRequest, getRequest } from "./store.ts";
+import { saveRequest } from "./record.ts";
+import { answerRequest, getRequest, isHalfway, type Key } from "./store.ts";
 
 export const REQUEST_LIFE_SECONDS = 1800;
 const LONGEST_LIFE_SECONDS = 24 * 3600;
@@ -160,6 +161,16 @@ export async function decide(
     await tx.objectStore("requests").put({ ...(await getRequest(tx, request))!, reply });
     await plan?.after?.(tx);
   });
+}
+
+/** Denies a request that this device approved, while it still waits for a second person. */
+export async function denyAfterAll(tx: Tx, key: Key) {
+  const request = await getRequest(tx, key);
+  if (!request?.reply || !isHalfway(request)) throw new Error("This request is no longer waiting.");
+  const reply = { ...request.reply, id: "denial", message: { ...request.reply.message, decision: "denied" } };
+  await saveRequest(tx, { ...request, state: "denied", settledAt: Date.now(), delivery: "unsent", reply });
+  const lifeSeconds = (request.expiresAt - Date.now()) / 1000;
+  await enqueue(tx, request.agentId, { ...reply, lifeSeconds, answers: request.id });
 }
 
 /** Sends a decision again when its request comes again, since the relay may have lost it. */

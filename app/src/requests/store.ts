@@ -1,5 +1,5 @@
 // The life of a request of any kind. It is settled once, however many tabs try.
-import { decisionOf } from "../devices/tally.ts";
+import { decisionOf, type Tally } from "../devices/tally.ts";
 import { enqueue, type Outgoing } from "../inbox/outbox.ts";
 import { can, getAgent } from "../storage/agents.ts";
 import { type ReadTx, startingWith, type Tx } from "../storage/db.ts";
@@ -28,6 +28,19 @@ export const isWaiting = (request: StoredRequest, now = Date.now()) =>
 export async function listWaiting(tx: ReadTx, agentId?: string): Promise<StoredRequest[]> {
   const all = await tx.objectStore("requests").getAll(agentId === undefined ? null : startingWith(agentId));
   return all.filter((request) => isWaiting(request)).toSorted((a, b) => a.receivedAt - b.receivedAt);
+}
+
+/** Reports whether this device has approved a request that takes two people, and is not known to be settled. */
+export function isHalfway({ state, status, expiresAt, body }: StoredRequest): boolean {
+  const tally = status?.tally ?? (body as { tally?: Tally }).tally;
+  const open = expiresAt > Date.now() && !isFinal(status) && !decisionOf(tally);
+  return state === "approved" && open && tally !== undefined && tally.people > 1;
+}
+
+/** Lists the requests that an agent may be holding a call for, whoever it waits on. */
+export async function listUnsettled(tx: ReadTx, agentId: string): Promise<StoredRequest[]> {
+  const all = await tx.objectStore("requests").getAll(startingWith(agentId));
+  return all.filter((request) => isWaiting(request) || isHalfway(request));
 }
 
 /**

@@ -3,7 +3,7 @@ import { devicesForPolicy } from "../devices/list.ts";
 import { enqueue, unsent } from "../inbox/outbox.ts";
 import type { Fields } from "../protocol/json.ts";
 import type { Check } from "../requests/check.ts";
-import { listWaiting } from "../requests/store.ts";
+import { listUnsettled } from "../requests/store.ts";
 import type { ReadTx, Tx } from "../storage/db.ts";
 import { records } from "../storage/records.ts";
 import type { StoredRequest } from "../storage/schema.ts";
@@ -137,7 +137,8 @@ function tell(tx: Tx, request: StoredRequest, version: number) {
 /** Makes the agent look again at each call that waits, which the new version may settle. */
 export async function tellWaiting(tx: Tx, agentId: string) {
   const { version } = await getPolicy(tx, agentId);
-  for (const request of await listWaiting(tx, agentId)) if (!request.plain) await tell(tx, request, version);
+  for (const request of await listUnsettled(tx, agentId))
+    if (!request.plain) await tell(tx, request, version);
 }
 
 /** Does the same for a request that has just come, since it may have crossed the policy on the way. */

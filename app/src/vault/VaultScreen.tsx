@@ -1,5 +1,3 @@
-import { listAgents } from "../storage/agents.ts";
-import { read } from "../storage/db.ts";
 import {
   ask,
   Banner,
@@ -17,7 +15,7 @@ import {
 import { addItem, editItem } from "./ItemSheet.tsx";
 import { type Kind, kinds } from "./kinds.ts";
 import { getLock, type Lock } from "./lock.ts";
-import { NotVerified, verifyWith } from "./passkey.ts";
+import { NotVerified } from "./passkey.ts";
 import { eraseVault, fieldLabel, listItems, needsBackup, shownNames, type StoredItem } from "./store.ts";
 import { chooseLock, unlock } from "./unlock.tsx";
 
@@ -111,7 +109,7 @@ function LockGroup({ lock }: { lock?: Lock }) {
     >
       <Row title="Locked with" value={lock.passphrase ? "A passphrase" : "A passkey"} />
       <Row title="Change the lock" tone="accent" onClick={changeLock} />
-      <Row title="Erase the vault" tone="bad" onClick={() => erase(lock)} />
+      <Row title="Erase the vault" tone="bad" onClick={erase} />
     </Group>
   );
 }
@@ -134,16 +132,12 @@ async function changeLock() {
   if (old && (await chooseLock(old))) toast("The lock is changed");
 }
 
-async function erase({ passkey }: Lock) {
+async function erase() {
   const text = "Every item and the lock will be gone. Only a backup can bring the items back.";
   if (!(await confirm({ title: "Erase the vault?", text, action: "Erase", danger: true }))) return;
-  // The passkey also guards the agents' rules, so erasing must not be a way around it.
-  if (passkey && (await read(listAgents)).length > 0) {
-    await verifyWith(passkey).catch((error) => {
-      throw error instanceof NotVerified
-        ? new Error("Not verified. If the passkey is lost, remove every agent first.")
-        : error;
-    });
-  }
-  await eraseVault();
+  await eraseVault().catch((error) => {
+    throw error instanceof NotVerified
+      ? new Error("Not verified. If the passkey is lost, remove every agent first.")
+      : error;
+  });
 }

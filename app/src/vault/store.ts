@@ -1,6 +1,8 @@
 // Items at rest. Their values are encrypted; their names are not, so that one verification can follow the choice.
 import { distinctName } from "../agents/name.ts";
+import { requireOwner } from "../features/owner.ts";
 import { fields, list, text } from "../protocol/json.ts";
+import { listAgents } from "../storage/agents.ts";
 import { read, type ReadTx, type Tx, write } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
 import { NO_AGENT, records, setting } from "../storage/records.ts";
@@ -159,6 +161,8 @@ export async function installLock(key: VaultKey, old?: VaultKey) {
 /** Drops the lock and every item. */
 export function eraseVault() {
   return write(async (tx) => {
+    // The passkey also guards the agents' rules, so erasing must not be a way around it.
+    if ((await listAgents(tx)).length > 0) await requireOwner(tx);
     for (const { id } of await listItems(tx)) await items.delete(tx, NO_AGENT, id);
     await storedLock.delete(tx);
     await log(tx, "erased", "Vault erased");

@@ -22,6 +22,8 @@ func appOnWatchedRelay(t *testing.T) (*browser.Page, *harness.Agent, *watchedRel
 
 func TestBrowserSaysWhatBecameOfEachAnswer(t *testing.T) {
 	app, agent, relay := appOnWatchedRelay(t)
+	renameAgent(app, strings.Repeat("W", 40))
+	app.Go("/")
 	check := agent.Start(askArgs("Plainly used")...)
 	app.Tap("Approve")
 	check.Wait().Want(0)
@@ -57,6 +59,9 @@ func TestBrowserSaysWhatBecameOfEachAnswer(t *testing.T) {
 	relay.shutOutApp.Store(false)
 	app.Wait("Answered offline Approved, not used")
 	app.Inspect("requests-outcomes")
+	if browser.Eval[bool](app, `[...document.querySelectorAll(".panel")].some(p => p.scrollWidth > p.clientWidth)`) {
+		t.Error("the agent's long name is cut off")
+	}
 
 	app.Go("/history")
 	app.Tap("Filter by")

@@ -90,7 +90,7 @@ func TestBrowserTwoPeopleApproveAndEitherDenies(t *testing.T) {
 	ann.Wait("terraform apply", "Two people must approve", "Waiting for Sam and Ann")
 	owner.TapIn("terraform apply", "Approve")
 	ann.Wait("Sam approved. Waiting for Ann")
-	owner.Wait("You approved", "Waiting for Ann")
+	owner.Wait("You approved", "Waiting for Ann", "Deny after all")
 	ann.Inspect("devices-card")
 	owner.Inspect("devices-halfway")
 	if held.Exited() {
@@ -114,6 +114,13 @@ func TestBrowserTwoPeopleApproveAndEitherDenies(t *testing.T) {
 		turn.approves.Wait("Denied by " + turn.denier)
 	}
 
+	// Whoever has approved can still deny, until the second person answers.
+	held = agent.Hook("terraform apply third.plan")
+	ann.TapIn("third.plan", "Approve")
+	ann.TapIn("You approved", "Deny after all")
+	held.Wait().Want(0, "deny", "Ann refused")
+	owner.Wait("third.plan Denied by Ann")
+
 	// Under a rule for one, the first answer clears the other card.
 	held = agent.Hook("rm -rf ~/photos")
 	owner.Wait("rm -rf ~/photos")
@@ -127,8 +134,9 @@ func TestBrowserTwoPeopleApproveAndEitherDenies(t *testing.T) {
 
 func TestBrowserAGuestPausesAndIsRemoved(t *testing.T) {
 	owner, ann, agent := withAnn(t, harness.AnyRelay(t))
-	held := agent.Hook("rm -rf ~/photos")
-	ann.Wait("rm -rf ~/photos")
+	held := agent.Hook("terraform apply first.plan")
+	ann.TapIn("first.plan", "Approve")
+	ann.Wait("You approved", "Waiting for Sam")
 	ann.Go("/agents")
 	ann.Tap("Guest")
 	ann.Tap("Pause agent")

@@ -142,7 +142,7 @@ func TestBrowserEditedAgentsFileRaisesAnAlert(t *testing.T) {
 	app.Wait("Protected files changed", "AGENTS.md")
 	app.Inspect("requests-alert")
 	app.Tap("Review")
-	app.Wait("Changed AGENTS.md")
+	app.Wait("Changed AGENTS.md", "agentcli restore")
 	app.Tap("Accept changes")
 	app.Wait("Nothing to review")
 	app.Inspect("integrity-clean")
