@@ -121,10 +121,14 @@ func keysOnce(dec *json.Decoder, depth int) bool {
 	if err != nil || !nests || depth > maxDepth {
 		return err == nil && !nests
 	}
-	seen := map[any]bool{}
+	seen := map[string]bool{}
 	for dec.More() {
 		if open == '{' {
-			key, err := dec.Token()
+			token, err := dec.Token()
+			key, _ := token.(string)
+			if depth == 0 { // Some servers take a parameter's name in any case.
+				key = strings.ToLower(strings.ToUpper(key))
+			}
 			if err != nil || seen[key] {
 				return false
 			}

@@ -140,6 +140,7 @@ var disguises = []string{
 	`{"id":1,"method":"tools\/call","params":{"name":"never"}}`, `{"id":1,"method":["tools/call"],"params":{"name":"never"}}`,
 	`{"id":1,"method":"tools/call","params":{"name":"never","name":"list"}}`, `{"id":1,"method":"tools/call","params":{"name":"list","arguments":"{}"}}`,
 	`{"id":1,"method":"tools/call","params":{"name":"list","arguments":{"a":[{"path":"x","path":"y"}]}}}`,
+	`{"id":1,"method":"tools/call","params":{"name":"list","arguments":{"path":"x","Path":"y"}}}`,
 }
 
 func TestNoDisguiseGetsACallPast(t *testing.T) {
