@@ -102,6 +102,20 @@ func (r run) hasFlag(want string) bool {
 	return len(want) <= longestBundle && strings.Trim(want[1:], letters) == ""
 }
 
+// Spaced puts a space between the words of a name in camel case.
+func Spaced(name string) string {
+	var b strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			b.WriteByte(' ')
+		}
+		b.WriteRune(r)
+		previous = r
+	}
+	return b.String()
+}
+
 // Words splits a name or phrase into its lower-case runs of letters and digits.
 func Words(s string) []string {
 	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {

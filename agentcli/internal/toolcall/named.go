@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 )
@@ -162,16 +161,8 @@ func (n namedTool) files() {
 
 // NameWords splits a name such as mcp__home__HassTurnOn into lower-case words.
 func NameWords(name string) []string {
-	var b strings.Builder
-	previous := ' '
-	for _, r := range strings.NewReplacer("LinkedIn", "Linkedin", "GitHub", "Github", "GitLab", "Gitlab").Replace(name) {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			b.WriteByte(' ')
-		}
-		b.WriteRune(r)
-		previous = r
-	}
-	return effect.Words(b.String())
+	brands := strings.NewReplacer("LinkedIn", "Linkedin", "GitHub", "Github", "GitLab", "Gitlab")
+	return effect.Words(effect.Spaced(brands.Replace(name)))
 }
 
 // HasAny reports whether one of the wanted words is among words.

@@ -148,7 +148,7 @@ func (p placing) losses(source, landing word.Word, data shell.Stream) {
 	// And `mv a.bak a` takes a change back.
 	isBackup := source.HasPrefix(landing.String()) && source.Like("*.bak|*.backup|*.orig|*.tmp|*.new|*~")
 	switch {
-	case source.In("/dev/null") && p.Name == "cp":
+	case source.In("/dev/null") && (p.Name == "cp" || p.WouldLose(landing)):
 		p.Found(deletes, "empties "+landing.Brief(), p.PathTargets(landing)...)
 	case !p.moves:
 	case landing.Like("/dev/null|/dev/null/*") || p.Scope.Abs(landing).Like(trash) && !p.Scope.Abs(source).Like(trash):

@@ -12,11 +12,17 @@ import (
 // guesses are the rules for any program that no table knows, in which it takes more than a verb to tell.
 var guesses = []rule{
 	{"*", readingVerbs + "|" + namingVerbs, harmless},
+	{"*", "release|releases|deployment|deployments create|new", deploys},
+	{"*", "pr|mr|pulls|pull-request|merge-request create|new|comment", posts},
+	{"*", "pr|mr|pulls|pull-request|merge-request merge", pushes},
 	{"*", "* " + readingVerbs + "|" + namingVerbs, harmless},
 	{"*", "... mail|email|emails|gmail send", mails},
 	{"*", "... send-mail|send-email|sendmail|send_email", mails},
 	{"*", "... send --to=*@*.*", mails},
 	{"*", "... sms|message|messages|chat|dm send", messages},
+	{"*", "post * !*://*|/*|:*|localhost*", posts},
+	{"*", "... transfer|withdraw 0.*|1*|2*|3*|4*|5*|6*|7*|8*|9*", buys},
+	{"*", "format|flash|wipe ... /dev/*", deletes},
 	{"*", "... send-sms|send-message", messages},
 	{"*", "... light|lights|plug|door|garage|thermostat ... on|off|toggle|lock|unlock|open|close", operates},
 }
@@ -29,7 +35,7 @@ const telltales = "rm rimraf find git ssh scp rsync curl sh bash sudo docker kub
 // buildTools have subcommands that sound like an effect and are not one.
 const buildTools = `go dotnet pipenv ansible-vault bundle bundler zig cmake bazel bazelisk ninja meson tox mvn mvnw gradle
 	gradlew sbt lein cargo poetry uv pdm rye hatch pixi composer gem flutter dart mix swift pod cabal stack ng rails
-	jj direnv`
+	direnv`
 
 // guess reads the arguments of a program that no table describes.
 func (c *call) guess() {

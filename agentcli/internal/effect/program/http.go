@@ -91,6 +91,9 @@ func (c *call) request(r request) {
 	if e != harmless && (r.verb() != "DELETE" || e == pushes || e == grants) {
 		c.requestsEndpoint(r, e)
 	}
+	if word.Like(address, "api.github.com/repos/*") && r.verb() == "PATCH" && r.body.Has(visibilityFields) {
+		c.requestsEndpoint(r, grants)
+	}
 	// The text of a post is no upload, even if it was kept in a file.
 	if (r.local || body.HasFileData() || r.url.HasFileData() && r.url.Contains("?")) && e != mails && !r.isReply() {
 		c.uploads(r.files, host)
@@ -99,6 +102,8 @@ func (c *call) request(r request) {
 		c.sql(body, c.databaseAt(host))
 	}
 }
+
+const visibilityFields = `private=*|visibility=*|{*"private":*|{*"visibility":*`
 
 // storePorts matches Elasticsearch, CouchDB, Consul, Vault, Qdrant, etcd and RabbitMQ.
 const storePorts = "*:9200/*|*:5984/*|*:8500/*|*:8200/*|*:6333/*|*:2379/*|*:15672/*"

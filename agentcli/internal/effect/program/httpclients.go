@@ -103,6 +103,9 @@ func (c *call) curlBody(r *request, f argv.Flag) {
 		c.attach(r, file)
 	case isData, isForm:
 		r.body = append(r.body, f.Value)
+	case word.Among(f.Name, "-H --header -A --user-agent -e --referer") && f.Value.HasFileData():
+		// A credential is kept in a file in order to be sent.
+		r.local = r.local || !word.Like(f.Value.Before(":").Lower(), "*auth*|*token*|*key*|*secret*|*sign*|cookie")
 	case word.Among(f.Name, "-K --config"), word.Among(f.Name, "-H --header") && f.Value.HasPrefix("@"):
 		c.Reads(f.Value.TrimPrefix("@"))
 	}

@@ -3,6 +3,7 @@ package program
 import (
 	"strings"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
 
@@ -45,6 +46,8 @@ func (p code) opens(name, rest string, values word.List) {
 		p.uses(p.Alters, file)
 	case word.Like(name, "*open|*openSync") && !p.Literals(rest).Has("w|w+|wb|wt|a|a+|ab|r+|x|>*"):
 		p.uses(p.Reads, word.Or(file.TrimLeft("<"), word.Unknown()))
+	case word.Like(name, "*writeFile*|*file_put_contents|File.write") && len(values) > 1 && values[1] == word.Of(""):
+		p.Fills(p.ExpandHome(file), shell.Stream{})
 	default:
 		p.uses(p.Writes, file.TrimLeft(">"))
 	}

@@ -84,7 +84,7 @@ func (c *call) runsPackage(w wrapping) {
 	switch {
 	case c.Name == "uv" && w.sub == "run":
 		c.installs(w.Values("--with -w")...)
-	case name.Empty() || c.isOwnPackage(name) || w.Surely("--no --no-install --offline"):
+	case name.Empty() || name.HasSuffix(".py") || c.isOwnPackage(name) || w.Surely("--no --no-install --offline"):
 	case c.Is("npx bunx") && c.isProjectTool(word.Or(w.Value("-p"), name)):
 	default:
 		c.Found(installs, "fetches and runs "+name.Brief(), shell.Targets(effect.Other, name)...)

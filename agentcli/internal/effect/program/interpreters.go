@@ -77,6 +77,9 @@ func (c *call) interpret(d dialect, o argv.Options) {
 	case script.Like("http://*|https://*"):
 		c.Found(hides, "runs code from "+hostOf(script).Brief())
 	default:
+		if d.language == "node" && !script.Base().Contains(".") && c.Exists(script.Append(".js")) {
+			script = script.Append(".js")
+		}
 		inner := c.as(script, o.Operands[1:])
 		if data, ok := c.Written(script); ok {
 			c.inlineStream(d.language, data)
@@ -90,9 +93,12 @@ func (c *call) interpret(d dialect, o argv.Options) {
 // module runs `python -m NAME` as the program of that name.
 func (c *call) module(command word.List) {
 	c.words = nil
-	switch name := command.At(0); {
+	name := command.At(0)
+	switch file := name.Replace(".", word.Of("/")).Append(".py"); {
 	case name.In("awscli"):
 		c.Exec(c.Scope, command[1:].Prepend("aws"))
+	case name.Known() && !c.catalog.Knows(name.String()) && c.Exists(file):
+		c.Exec(c.Scope, append(word.List{word.Of("python"), file}, command[1:]...))
 	case !name.HasGap():
 		c.Exec(c.Scope, command)
 	}

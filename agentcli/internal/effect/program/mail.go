@@ -27,6 +27,9 @@ func (c *call) mail() {
 	valued, reading := c.mailFlags()
 	o := argv.Parse(c.Args, valued)
 	mode := o.Value("-b")
+	if c.Args.Has("-Mrm") {
+		c.Found(deletes, "deletes mail from the queue")
+	}
 	if o.Surely(reading) && !o.Has("-s") || c.isMailAgent() && !mode.Empty() && !mode.In("m s") {
 		return
 	}

@@ -104,7 +104,7 @@ func (c *call) byTables() {
 		c.guess()
 	case c.Name == "go" && c.Args.At(0).In("run"):
 		c.mentionsAgentcli()
-	case !settled && !c.catalog.isHost(c.Name):
+	case !settled && (!c.catalog.isHost(c.Name) || c.Args.At(0).Like("session*")): // A host's operands are a prompt.
 		c.guessBeyondRules()
 	}
 }

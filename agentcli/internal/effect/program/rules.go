@@ -100,7 +100,7 @@ func (c *call) apply(rules []rule, args word.List) (settled bool) {
 		if r.effect == harmless {
 			return settled || r.programs != "*"
 		}
-		settled = settled || r.isMain()
+		settled = settled || r.isMain() || r.effect == reaches
 		found = append(found, r.effect)
 		if r.effect == migrates {
 			c.changes(c.namedDatabase(), l.Operands.First(2).Prepend(c.Name).Brief())
@@ -157,6 +157,6 @@ func (c *call) rehearses() bool {
 		}
 	}
 	helps := flags.Surely("--help -help --generate-cli-skeleton") || c.Args.At(0).Is("help") ||
-		len(flags) == 1 && c.Args.Last().Is("-h")
+		c.Args.Last().In("-? /?") || len(flags) == 1 && c.Args.Last().Is("-h")
 	return helps || len(c.Args) == 1 && flags.Surely("--version -version -V -v") || flags.DryRun(dryRunFlags)
 }

@@ -105,13 +105,20 @@ func (c *call) windowsShell() {
 		c.RunInput(c.Scope)
 	}
 	for i, arg := range c.Args {
-		switch arg.Lower() {
-		case "-e", "-ec", "-enc", "-encodedcommand":
+		// PowerShell takes any start of a flag's name.
+		switch flag := arg.Lower(); {
+		case flag == "-ec" || len(flag) > 1 && strings.HasPrefix("-encodedcommand", flag):
 			c.Found(effect.Opaque, "runs an encoded PowerShell command")
-		case "-c", "-command", "/c":
+		case word.Among(flag, "/c /k") || len(flag) > 1 && strings.HasPrefix("-command", flag):
 			c.windowsCommands(c.Args[i+1:].Join(" "))
 			return
 		}
+	}
+	switch {
+	case c.Name == "cmd" && c.Args.At(0).Is("package"): // Android's
+		c.Exec(c.Scope, c.Args[1:].Prepend("pm"))
+	case c.Name == "powershell":
+		c.windowsCommands(argv.ParseLeading(c.Args, "").Operands.Join(" "))
 	}
 }
 
@@ -121,6 +128,9 @@ func (c *call) windowsCommands(text word.Word) {
 	for _, command := range text.FieldsBy(";|&{}()\n") {
 		words := command.Fields()
 		rehearses := slices.ContainsFunc(words, func(w word.Word) bool { return w.Lower() == "-whatif" })
+		if word.Like(words.At(0).Lower(), "[*io.*]::delete") {
+			words = word.ListOf("remove-item")
+		}
 		if len(words) > 0 && !words[0].HasGlob() && !rehearses {
 			if word.Among(words[0].Lower(), "ri rd del erase rmdir") { // Remove-Item's other names
 				words[0] = word.Of("remove-item")

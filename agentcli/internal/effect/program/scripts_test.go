@@ -17,6 +17,9 @@ func TestLocalScriptsAreRead(t *testing.T) {
 		"lib.sh":           "OUT=build\nwipe() { rm -rf $OUT; }\n",
 		"windows.sh":       "\ufeff#!/bin/sh\r\nif true; then\r\n  rm a # caf\xe9\r\nfi\r\n",
 		"tool.py":          "#!/usr/bin/env python3\nrm = 1 (\n",
+		"tidy.py":          "import shutil\nshutil.rmtree('photos')\n",
+		"tidy.js":          "require('fs').rmSync('photos')\n",
+		"tidy.rb":          "FileUtils.rm_rf('photos')\n",
 		"tool":             "\x7fELF\x00rm a",
 		"gradlew":          "#!/bin/sh\nexec \"$JAVACMD\" \"$@\"",
 		"deploy.sh":        "echo nothing yet",
@@ -47,6 +50,11 @@ func TestLocalScriptsAreRead(t *testing.T) {
 		`yarn ship`:                               "[delete deploy] ./dist",
 		`npm run zap -- photos`:                   "[delete] ./photos",
 		`npm run loop`:                            "[] ",
+		`uv run tidy.py`:                          "[delete] ./photos",
+		`python -m tidy`:                          "[delete] ./photos",
+		`node tidy`:                               "[delete] ./photos",
+		`rails runner tidy.rb`:                    "[delete] ./photos",
+		`r=$(pwd || echo .); "$r"/windows.sh`:     "[delete] ./a",
 		`git nuke`:                                "[delete] /home/dev/shop",
 	} {
 		r := program.Shell(command, env)

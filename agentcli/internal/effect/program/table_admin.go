@@ -137,7 +137,7 @@ var accessRules = []rule{
 	{"tailscale", "funnel|serve * !status|reset|off", grants},
 	{"lt localtunnel", "-p|--port", grants},
 	{"bore zrok devtunnel upterm expose loophole chisel", "local|share|host|http|client|server", grants},
-	{"frpc tmate tunnelmole tmole pagekite pagekite.py", "!verify|completion|status", grants},
+	{"frpc gotty tmate tunnelmole tmole pagekite pagekite.py", "!verify|completion|status", grants},
 	{"code", "tunnel !status|kill|user", grants},
 }
 

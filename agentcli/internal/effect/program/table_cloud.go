@@ -61,6 +61,7 @@ var cloudRules = []rule{
 	{"s3cmd s4cmd s5cmd b2 ossutil coscli", "del|rm|rb|delete*", deletes},
 	{"s3cmd s5cmd b2", "sync --delete*", deletes},
 	{"b2", "... upload*", uploads},
+	{"openstack glance", "image|image-create --file !save", uploads},
 	{"mc mcli", "rm|rb", deletes},
 	{"mc mcli", "mirror --remove", deletes},
 	{"mc mcli", "cp|mirror|mv *minio*/*|s3/*|play/*|gcs/*|r2/*", harmless}, // the usual names for a server
@@ -71,8 +72,10 @@ var cloudRules = []rule{
 	{"oci", "os object put|bulk-upload", uploads},
 	{"doctl hcloud linode-cli linode vultr-cli vultr scw oci ibmcloud aliyun openstack civo exo upctl yc nova",
 		"... delete|*-delete|rm|destroy|terminate|Delete*", deletes},
-	{"doctl", "apps create|update|create-deployment", deploys},
+	{"doctl", "compute|k|k8s|kubernetes|db|databases * d|del *", deletes},
+	{"doctl", "apps|app|a create|update|create-deployment|cd", deploys},
 	{"doctl", "serverless deploy", deploys},
+	{"linode-cli", "account payment-create", buys},
 
 	// Infrastructure as code.
 	{"terraform tofu terragrunt tf", "plan|show|validate|output", harmless},
@@ -103,13 +106,14 @@ var cloudRules = []rule{
 	{"nomad", "run", deploys},
 	{"nixos-rebuild", "switch|boot|test --target-host", deploys},
 	{"colmena", "apply", deploys},
+	{"truffle", "migrate --network", deploys},
 	{"forge", "script|create --broadcast", deploys},
 	{"nomad", "job run|revert", deploys},
 	{"nomad", "... stop -purge", deletes},
 
 	// Hosting platforms.
 	{"vercel vc now", "$", deploys},
-	{"vercel vc now", "deploy|promote|rollback|redeploy|.|./*", deploys},
+	{"vercel vc now", "deploy|promote|rollback|redeploy|.|*/*", deploys},
 	{"vercel vc now", "remove|rm", deletes},
 	{"vercel vc now", "* rm|remove", deletes},
 	{"netlify ntl", "deploy", deploys},
@@ -184,6 +188,9 @@ var containerRules = []rule{
 	{"helm", "uninstall|delete|del|un", deletes},
 	{"helmfile", "apply|sync", deploys},
 	{"helmfile skaffold kapp", "destroy|delete", deletes},
+	{"skaffold", "dev", deploys},
+	{"ko", "build !-L|--local|--push=false", deploys},
+	{"fly", "set-pipeline|sp", deploys},
 	{"skaffold kapp devspace garden okteto", "run|deploy|apply", deploys},
 	{"argocd", "app sync|rollback|create", deploys},
 	{"argocd argo", "... delete", deletes},
@@ -199,7 +206,10 @@ var containerRules = []rule{
 	{"vagrant", "box|snapshot remove|prune|delete", deletes},
 	{"virsh", "undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete", deletes},
 	{"vboxmanage", "--delete", deletes},
-	{"qm pct", "destroy", deletes},
+	{"qm pct", "des*", deletes},
+	{"pvesm", "free", deletes},
+	{"kompose", "up", deploys},
+	{"kompose", "down", deletes},
 }
 
 var dataRules = []rule{

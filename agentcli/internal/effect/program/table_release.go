@@ -36,7 +36,7 @@ var releaseRules = []rule{
 	{"dart flutter", "pub publish !-n", deploys},
 	{"mix", "hex.publish", deploys},
 	{"rebar3", "hex publish", deploys},
-	{"mvn mvnw", "... deploy|deploy:*|*:deploy|release:perform|jib:build", deploys},
+	{"mvn mvnw", "... deploy|site-deploy|deploy:*|*:deploy|release:perform|jib:build", deploys},
 	{"mvn mvnw", "... release:prepare !-DdryRun*", pushes},
 	{"gradle gradlew", "-m", harmless},
 	{"gradle gradlew", "... publish*|*:publish*|uploadArchives|bintrayUpload|artifactoryPublish|jib|deploy*|*Deploy " +
@@ -95,6 +95,7 @@ var peopleRules = []rule{
 	{"write", "*", messages},
 	{"ntfy", "pub|publish|send|trigger", messages},
 	{"kcat kafkacat", "-P", messages},
+	{"r2e rss2email", "run !-n|--no-send", mails},
 	{"b4", "send !-d|-o|--reflect", mails},
 	{"gammu", "sendsms", messages},
 	{"kdeconnect-cli", "--send-sms", messages},

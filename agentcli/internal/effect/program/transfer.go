@@ -146,7 +146,7 @@ var copiers = []copier{
 	{"rclone", "copy|copyto|sync|move|moveto|bisync", `--config --exclude --include --filter --transfers --checkers
 		--bwlimit --max-age --min-age --log-file --log-level --exclude-from --filter-from --drive-chunk-size`},
 	{"s3cmd s4cmd s5cmd", "put|cp|mv|sync", "-c --config --exclude --include"},
-	{"azcopy", "copy|cp|sync", "--include-pattern --exclude-pattern"},
+	{"azcopy", "copy|cp|c|sync", "--include-pattern --exclude-pattern"},
 	{"b2 ossutil coscli obsutil", "cp|sync", "--threads"},
 	{"kubectl oc k", "cp|rsync", "-n -c --namespace --container --context"},
 	{"gh", "codespace|cs cp", "-c --codespace -R --repo"},

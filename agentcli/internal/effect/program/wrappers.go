@@ -205,6 +205,9 @@ func (c *call) execWrapped(w wrapping, s shell.Scope) {
 	if len(command) > 0 && w.is(packaged) && w.skip == 0 {
 		command = append(word.List{packageProgram(command[0])}, command[1:]...)
 	}
+	if script := w.command.At(0); w.sub == "run" && c.Is("uv pipx pdm hatch") && script.HasSuffix(".py") {
+		command = w.command.Prepend("python")
+	}
 	if w.is(packaged) && command.At(0).IsFlag() {
 		return // arguments for the image's own program
 	}

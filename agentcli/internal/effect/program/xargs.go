@@ -37,6 +37,9 @@ func (c *call) xargs() {
 	const replace = "-I -J -i --replace"
 	o := argv.ParseLeading(c.Args, valued)
 	c.words = nil
+	for _, file := range o.Values("-a --arg-file") {
+		c.Reads(file)
+	}
 	if len(o.Operands) == 0 || o.Surely("--help --version") {
 		return
 	}

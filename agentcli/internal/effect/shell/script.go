@@ -98,6 +98,7 @@ func (c *Call) sourceFile() outcome {
 	file, s := c.Args.At(0), c.Scope
 	c.Reads(file)
 	text, ok := c.Script(file)
+	c.w.sourcedUnread = c.w.sourcedUnread || !ok
 	if !ok && file.HasGap() {
 		return uncertain(s.Bare()) // it could have set anything
 	}

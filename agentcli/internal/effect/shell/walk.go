@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -177,7 +178,11 @@ func (w *walker) chain(s Scope, cmd *syntax.BinaryCmd, in Stream) outcome {
 			result = outcome{next.ok, w.either(next.failed, result.failed), result.out.Then(next.out)}
 		case syntax.OrStmt:
 			next := w.condition(orElse(result.failed, orElse(result.ok, s)), []*syntax.Stmt{link.Y}, in)
-			result = outcome{w.either(result.ok, next.ok), next.failed, result.out.Then(next.out).doubted()}
+			out := result.out
+			if result.failed != nil || out.Text.Empty() {
+				out = out.Then(next.out)
+			}
+			result = outcome{w.either(result.ok, next.ok), next.failed, out.doubted()}
 		default:
 			// zsh runs a pipeline's last command in the current shell, and bash does not.
 			next := w.condition(s, []*syntax.Stmt{link.Y}, result.out)
@@ -210,21 +215,40 @@ func (w *walker) ifClause(s Scope, clause *syntax.IfClause, in Stream) outcome {
 }
 
 func (w *walker) caseClause(s Scope, clause *syntax.CaseClause, in Stream) outcome {
-	w.text(&s, clause.Word)
-	end := &s
+	subject := w.text(&s, clause.Word)
+	settled := !w.sourcedUnread && s.settles(subject)
+	end, falls := &s, false
 	var out Stream
 	for _, item := range clause.Items {
+		taken := falls || !settled
 		for _, pattern := range item.Patterns {
-			w.text(&s, pattern)
+			taken = mayMatch(w.text(&s, pattern), subject) || taken
 		}
+		if !taken {
+			continue
+		}
+		falls = item.Op != syntax.Break
 		body := w.stmts(s, item.Stmts, in)
 		after := w.end(body)
 		end, out = w.either(after, end), out.Then(body.out)
-		if item.Op != syntax.Break { // falls through
+		if falls {
 			s = *w.either(after, &s)
 		}
 	}
 	return outcome{end, end, out.doubted()}
+}
+
+// settles reports whether the subject of a case is certain. Arithmetic is not followed, so no
+// number is. An argument that is not known may be several, or none, which moves the rest.
+func (s Scope) settles(subject word.Word) bool {
+	return subject.Known() && !subject.Trim("-0123456789").Empty() && !subject.Contains(word.AnyName) &&
+		!slices.ContainsFunc(s.args.From(1), func(arg word.Word) bool { return !arg.Plain() })
+}
+
+// mayMatch reports whether a pattern of a case could match a word, under any option of the shell's.
+func mayMatch(pattern, subject word.Word) bool {
+	return !pattern.Known() || pattern.Contains(word.AnyName) || strings.ContainsAny(pattern.String(), `?[(|\<^~#`) ||
+		word.Wildcard(subject.Lower(), pattern.Lower())
 }
 
 // loop walks a body that runs any number of times: once as it starts, and, if

@@ -64,6 +64,8 @@ type walker struct {
 	guarded []guarded
 	// resolved holds the names of the paths met so far.
 	resolved map[string][]string
+	// sourcedUnread is set once a file that could not be read may have set any variable.
+	sourcedUnread bool
 }
 
 // Examine returns the report of what describe does with a fresh call, which is
