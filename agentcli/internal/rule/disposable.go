@@ -14,7 +14,7 @@ import (
 const maxRestored = 20
 
 var (
-	temporarySuffixes = []string{".tmp", ".swp", "/.DS_Store"}
+	temporarySuffixes = []string{".tmp", ".swp", "/.DS_Store", "/.git/index.lock"}
 	// toolOutput are names that only a tool gives.
 	toolOutput = []string{
 		"node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox", "htmlcov",
@@ -47,7 +47,7 @@ func (j *judge) temporary(path string) bool {
 // inTemp reports whether a path is in a temporary folder. A home, a workspace or
 // a project is not, even where it lives in one.
 func (j *judge) inTemp(path string) bool {
-	return slices.ContainsFunc(j.Temp, func(root string) bool {
+	return slices.ContainsFunc(append(macTemp(path), j.Temp...), func(root string) bool {
 		if root = j.resolve(root); root == "/" || !inside(root, path) {
 			return false
 		}
@@ -61,6 +61,16 @@ func (j *judge) inTemp(path string) bool {
 				(contains(kept, path) || contains(filepath.Clean(fixedPart(path)), kept) && mayHold(path, kept))
 		})
 	})
+}
+
+// macTemp returns the temporary folder of a macOS user that holds a path. A host may not pass it on as TMPDIR.
+func macTemp(path string) []string {
+	root, _, found := strings.Cut(path, "/T/")
+	isTemp, _ := filepath.Match("/var/folders/*/*", strings.TrimPrefix(root, "/private"))
+	if !found || !isTemp || isGlob(root) {
+		return nil
+	}
+	return []string{root + "/T"}
 }
 
 // buildOutput reports whether a resolved path is well-known build output. Nothing that git tracks is.

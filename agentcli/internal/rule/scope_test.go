@@ -99,6 +99,25 @@ func TestTemporaryFilesAreFreeOnceResolved(t *testing.T) {
 		"ssh host rm TMP/a", "ln -s ~/photos TMP/new && rm -rf TMP/new/")
 }
 
+func TestTheTemporaryFolderOfMacOSIsFreeWithoutTMPDIR(t *testing.T) {
+	g := scratch(t)
+	wantAsks(t, g, rules(deleting), false, "rm -r /var/folders/ab/c/T/tmp.1", "rm -r /private/var/folders/ab/c/T/*")
+	wantAsks(t, g, rules(deleting), true, "rm -r /var/folders/ab/c/T", "rm -r /var/folders/ab/c/C/a", "rm -r ~/T/a")
+}
+
+func TestBracketsInANameDoNotMakeItsPathUnknown(t *testing.T) {
+	g := scratch(t)
+	reading := func(path string) *message.Policy {
+		only := message.Conditions{Paths: []string{path}}
+		return rules(message.Rule{ID: "r", Title: "Ask", Enabled: true, Effects: []string{"read"}, Only: only})
+	}
+	pages := []string{"cat 'app/[id]/page.tsx'", "cat 'app/[a]/(shop)/[b]/[...c]/[[...d]]/[e].tsx'"}
+	wantAsks(t, g, reading(".env"), false, pages...)
+	wantAsks(t, g, reading("*.tsx"), true, pages...)
+	wantAsks(t, g, reading(".env"), true, "cat 'app/[id]/.env'")
+	wantAsks(t, g, rules(deleting), true, "rm -r TMP/[.][.]/home", "rm -r TMP/[l]ink/2020")
+}
+
 func TestAHomeInATemporaryFolderIsNotTemporary(t *testing.T) {
 	g := scratch(t)
 	g.Temp = []string{filepath.Dir(g.Env.Home)}
