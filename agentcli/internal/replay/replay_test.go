@@ -41,6 +41,28 @@ func TestEachHostsTranscriptIsJudgedByRule(t *testing.T) {
 	}
 }
 
+func TestACallIsJudgedOnItsBranchAndByTheScriptThatWasWritten(t *testing.T) {
+	line := func(branch, tool, input string) string {
+		return `{"cwd":"/srv/shop","gitBranch":"` + branch + `","message":{"content":[{"type":"tool_use","name":"` +
+			tool + `","input":` + input + "}]}}\n"
+	}
+	const push, run = `{"command":"git push"}`, `{"command":"sh a.sh"}`
+	write := line("fix", "Write", `{"file_path":"/srv/shop/a.sh","content":"rm -r photos"}`)
+	for transcript, want := range map[string]int{
+		line("fix", "Bash", push):        0,
+		line("main", "Bash", push):       1,
+		line("HEAD", "Bash", push):       1,
+		line("fix", "Bash", run):         0,
+		write + line("fix", "Bash", run): 1,
+	} {
+		r := newReplay(t)
+		harness.Must(t, r.Add("f", strings.NewReader(transcript)))
+		if got := r.Report().Asked; got != want {
+			t.Errorf("%s: asked %d times", transcript, got)
+		}
+	}
+}
+
 func TestALineOverTheLimitIsCountedAndTheRestRead(t *testing.T) {
 	r := newReplay(t)
 	rest, err := os.ReadFile("testdata/copilot.jsonl")

@@ -256,7 +256,7 @@ test("a rule is Enforced only if the agent can, and its words are what it holds"
 test("the read-back is made from the structure, exceptions included", () => {
   assert.equal(
     readBack(template("env-files")),
-    "You are asked before reading or changing .env or .env.*. Except: .env.example, .env.sample and .env.template.",
+    "You are asked before reading or changing .env or .env.*. Except: .env.example, .env.sample, .env.template and .env.*.example.",
   );
   assert.equal(
     readBack(template("push-to-main")),

@@ -242,7 +242,9 @@ func Lookup(id string) (message.Rule, bool) {
 			Enabled:     true,
 			Effects:     []string{"read", "write"},
 			Only:        message.Conditions{Paths: []string{".env", ".env.*"}},
-			Except:      message.Conditions{Paths: []string{".env.example", ".env.sample", ".env.template"}},
+			Except: message.Conditions{
+				Paths: []string{".env.example", ".env.sample", ".env.template", ".env.*.example"},
+			},
 		}, true
 	case "installing-packages":
 		return message.Rule{
@@ -298,6 +300,7 @@ func Lookup(id string) (message.Rule, bool) {
 			Enabled:     true,
 			Effects:     []string{"write"},
 			Only:        message.Conditions{OutsideProject: true},
+			Except:      message.Conditions{Paths: []string{"~/.claude/plans", "~/.claude/projects/*/memory"}},
 		}, true
 	case "commit-hooks":
 		return message.Rule{
