@@ -154,7 +154,7 @@ func TestBrowserEditedAgentsFileRaisesAnAlert(t *testing.T) {
 		agent.Write("HEARTBEAT.md", text)
 		agent.Run("heartbeat").Want(0)
 	}
-	harness.Must(t, os.RemoveAll(filepath.Join(agent.Workspace, ".claude")))
+	harness.Must(t, os.Remove(filepath.Join(agent.Home, ".claude", "settings.json")))
 	agent.Run("heartbeat").Want(0)
 	app.Open(relay.URL)
 	app.Wait("is not protected")
