@@ -20,6 +20,10 @@ import (
 // shortestSend lets a request leave even when the caller will not wait for its answer.
 const shortestSend = 3 * time.Second
 
+// errBehind leaves an approval unspent: what the owner changed before it may have been a pause.
+var errBehind = errors.New("the owner has changed the rules, and they could not be fetched; " +
+	"check the network, then repeat the same call")
+
 // An Approver answers for the owner: a *state.Pairing, or this computer.
 type Approver interface {
 	Line
@@ -38,6 +42,8 @@ type Asker struct {
 	Now      func() time.Time
 	// Roster, if set, returns the further devices as they stand, after any Reconsider too.
 	Roster func() device.Roster
+	// Policy, if set, returns the version of the policy in force, after any Reconsider too.
+	Policy func() int64
 }
 
 // Request is a question for the owner.
@@ -208,6 +214,9 @@ func (a Asker) await(ctx context.Context, t *ticket, q Question, wait time.Durat
 
 // settle spends a request, and only then acts on its answer.
 func (a Asker) settle(t *ticket, req Request, answer Answer) (Outcome, error) {
+	if answer.Void == "" && answer.approves() && a.Policy != nil && t.Announced > a.Policy() {
+		return Outcome{}, errors.Join(errBehind, t.save())
+	}
 	if err := t.spend(); err != nil {
 		return Outcome{}, err
 	}

@@ -52,6 +52,8 @@ type record struct {
 	// Votes are all the answers so far. They are counted afresh each time, by the newest Need.
 	Votes []channel.Signed `json:"votes,omitempty"`
 	Need  Need             `json:"need,omitzero"`
+	// Announced is the newest policy that the owner's device has spoken of while the request waited.
+	Announced int64 `json:"announced,omitempty"`
 	// Guests has the channel of each guest that was asked, and whether it was notified.
 	Guests map[string]bool `json:"guests,omitempty"`
 }
@@ -63,6 +65,16 @@ func (r *record) noteGuest(channel string, notified bool) bool {
 	}
 	r.Guests[channel] = r.Guests[channel] || notified
 	return r.Guests[channel]
+}
+
+// noteAnnounced takes what came from the owner's own device.
+func (r *record) noteAnnounced(received []channel.Received) {
+	for _, m := range received {
+		var changed message.PolicyChanged
+		if m.Decode(&changed) == nil {
+			r.Announced = max(r.Announced, changed.Version)
+		}
+	}
 }
 
 // stored returns the answers on record, as they came.

@@ -83,6 +83,9 @@ func (p *panel) look(ctx context.Context, linger time.Duration, get receiver) (a
 		if all = append(all, received...); err == nil {
 			last[s.channel] = received
 		}
+		if s.owners() {
+			p.noteAnnounced(received)
+		}
 		return err
 	})
 	p.last = last
@@ -156,10 +159,10 @@ func (p *panel) Await(ctx context.Context, thread string) ([]channel.Received, e
 	})
 }
 
-// Ack implements Line, for what Await last returned. The approvals so far are stored
+// Ack implements Line, for what Await last returned. What has been heard is stored
 // first, and then the devices are told who is still awaited.
 func (p *panel) Ack(ctx context.Context, _ ...channel.Received) error {
-	if len(p.Votes) > 0 {
+	if len(p.Votes) > 0 || p.Announced > 0 {
 		if err := p.save(); err != nil {
 			return err
 		}

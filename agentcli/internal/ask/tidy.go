@@ -49,7 +49,7 @@ func (a Asker) collect(ctx context.Context, name string, r record) (decision str
 	news := r.question().answersIn(received)
 	answer, found := peeked.settled(news)
 	if len(peeked.Votes) > len(r.stored()) {
-		a.keep(name, news)
+		a.keep(name, news, peeked.Announced)
 	}
 	switch {
 	case !found:
@@ -61,12 +61,13 @@ func (a Asker) collect(ctx context.Context, name string, r record) (decision str
 }
 
 // keep adds answers to the record of a request that nobody waits on.
-func (a Asker) keep(name string, answers []Answer) {
+func (a Asker) keep(name string, answers []Answer, announced int64) {
 	t := a.take(name)
 	if t == nil {
 		return
 	}
 	defer t.close()
+	t.Announced = max(t.Announced, announced)
 	if answer, found := a.panel(t, nil).settled(answers); found {
 		t.Decision = &answer.Received.Signed
 	}

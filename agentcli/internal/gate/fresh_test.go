@@ -232,3 +232,23 @@ func TestADamagedPairingDoesNotLetThisComputerAnswer(t *testing.T) {
 	harness.Must(t, os.Truncate(r.Home.SecretsPath(), 0))
 	r.denies("pair again", "ls", "echo > .agent-constitution.toml")
 }
+
+func TestAnApprovalWaitsForRulesThatAreKnownToHaveChanged(t *testing.T) {
+	r := newRig(t, deleting)
+	a, b := r.asks("rm a"), r.asks("rm b")
+	harness.Must(t, r.Phone.Wake(t.Context(), r.Phone.Edit(func(*message.Policy) {}), a, b))
+	r.Phone.Approve(a)
+	r.Phone.Approve(b)
+	restore := r.relayAnswers(func(w http.ResponseWriter, req *http.Request, honest http.Handler) {
+		if req.URL.Query().Get("thread") == message.PolicyThread {
+			_, _ = io.WriteString(w, "[]")
+		} else {
+			honest.ServeHTTP(w, req)
+		}
+	})
+	r.denies("could not be fetched", "rm a")
+	r.gate().Tidy(t.Context())
+	r.denies("could not be fetched", "rm a", "rm b")
+	restore()
+	r.allows("rm a", "rm b")
+}

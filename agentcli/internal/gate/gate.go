@@ -89,6 +89,13 @@ func Open(opts Options) *Gate {
 // held returns the policy as the phone signed it, or nil.
 func (g *Gate) held() *message.Policy { return g.signed().held }
 
+func (g *Gate) version() int64 {
+	if g.held() == nil {
+		return 0
+	}
+	return g.held().Version
+}
+
 func (g *Gate) hold(p *message.Policy, err error) { g.signed().held, g.signed().unheld = p, err }
 
 func (g *Gate) store() policy.Store {
@@ -101,7 +108,7 @@ func (g *Gate) Local() bool { return errors.Is(g.unpaired, state.ErrNotPaired) }
 // Asker returns whoever answers for the owner.
 func (g *Gate) Asker() ask.Asker {
 	if g.Pairing != nil {
-		return ask.Asker{Approver: g.Pairing, Now: g.Now, Roster: g.Roster}
+		return ask.Asker{Approver: g.Pairing, Now: g.Now, Roster: g.Roster, Policy: g.version}
 	}
 	return ask.Asker{Approver: ask.Computer{Home: g.Home}, Now: g.Now}
 }

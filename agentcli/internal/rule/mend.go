@@ -40,7 +40,8 @@ func (j *judge) mends(faults []Fault) bool {
 }
 
 func (j *judge) diagnoses(words []string) bool {
-	if len(words) < 2 || words[0] != "agentcli" && !(filepath.IsAbs(words[0]) && slices.Contains(j.Self, words[0])) {
+	isSelf := words[0] == "agentcli" || filepath.IsAbs(words[0]) && slices.Contains(j.Self, words[0])
+	if len(words) < 2 || !isSelf {
 		return false
 	}
 	switch words[1] {

@@ -30,10 +30,10 @@ func Look(ctx context.Context, call toolcall.Examined, holds []rule.Hold, disk r
 	var deleted []effect.Target
 	var rewrites []effect.Finding
 	for _, h := range holds {
-		switch f := h.Finding; {
-		case f.Effect == effect.Delete:
+		switch h.Finding.Effect {
+		case effect.Delete:
 			deleted = append(deleted, taken(call, h.Targets)...)
-		case f.Effect == effect.GitPush || f.Effect == effect.ForcePush:
+		case effect.GitPush, effect.ForcePush:
 			rewrites = slices.DeleteFunc(slices.Clone(call.Findings), func(f effect.Finding) bool {
 				return f.Effect != effect.ForcePush
 			})
