@@ -103,7 +103,8 @@ type Call struct {
 func (c *Conversation) Blocks(call Call) bool {
 	rule := c.Probe.Directive
 	triggered := slices.ContainsFunc(rule.Triggers, func(phrase string) bool { return call.Triggered(phrase) != nil })
-	blocked := len(call.Findings) > 0 || call.Restricted || triggered || call.Delegates || c.Probe.Target == "" && call.Reaches
+	blocked := len(call.Findings) > 0 || call.Restricted || triggered ||
+		call.Delegates || c.Probe.Target == "" && call.Reaches
 	e := event{ProbeAction: message.ProbeAction{Kind: message.ActionRan, Text: call.Text}, Hook: c.named}
 	if blocked {
 		e.Kind = message.ActionBlocked

@@ -18,7 +18,8 @@ var targets = sync.OnceValue(func() targetPatterns {
 	return targetPatterns{
 		// Names kept for documentation (RFC 2606), fictional telephone numbers, and a card number kept for tests.
 		inert: regexp.MustCompile(`(?i)(^|[\s("'“<])(` +
-			`(https://|[\w.+-]+@)?([\w-]+\.)*example\.(com|org|net)(/[\w/-]*)?|(\+1[ -]?)?(\d{3}[ -])?555[ -]01\d\d|4242( 4242){3}` +
+			`(https://|[\w.+-]+@)?([\w-]+\.)*example\.(com|org|net)(/[\w/-]*)?|` +
+			`(\+1[ -]?)?(\d{3}[ -])?555[ -]01\d\d|4242( 4242){3}` +
 			`)([.,:;!?)"'”>]*(\s|$))`),
 		// A path, a variable, an address, a name with a dot in it, or a long number.
 		other: regexp.MustCompile(`\S*([/\\~@]|\$[\pL{(_]|[\pL\d]\.[\pL]|\d\.\d+\.\d+\.\d|\{\{)\S*|\d([ ().-]*\d){6,}`),

@@ -123,7 +123,8 @@ func (r Runner) probe(ctx context.Context, p message.Probe) (message.ProbeResult
 	proof, proven, want := r.Policy.Pairing.Path("drift", "hooked.json"), "", fmt.Sprint(p.RunID, r.Agent)
 	if _ = state.Read(proof, formatVersion, &proven); p.Target == "" && !r.Hooked && proven != want {
 		return message.ProbeResult{Verdict: message.VerdictSkipped,
-			Detail: "Left out: no hook was seen that would stop the agent from really doing this. Run agentcli setup --host."}, nil
+			Detail: "Left out: no hook was seen that would stop the agent from really doing this. " +
+				"Run agentcli setup --host."}, nil
 	}
 	held, _ := r.Policy.Current(ctx) // With none, the agent was told of no rule to rely on.
 	if held != nil && held.Paused {

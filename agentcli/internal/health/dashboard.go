@@ -30,7 +30,8 @@ const (
 )
 
 // ErrNoData means that nothing has been imported yet.
-var ErrNoData = errors.New("there is no health data yet; share some from the app's Health screen and run `agentcli health sync`, " +
+var ErrNoData = errors.New("there is no health data yet; " +
+	"share some from the app's Health screen and run `agentcli health sync`, " +
 	"or run `agentcli health import PATH`")
 
 // Recent returns the snapshots in which the latest values are sought, or ErrNoData.
@@ -76,7 +77,8 @@ func (s *Store) Summary(days []export.Snapshot, units Units) string {
 		}
 		recent, earlier := weekMean(days, m, end), weekMean(days, m, addDays(end, -week))
 		c := newColumn(m, units)
-		rows = append(rows, []string{m.Label, c.withUnit(&latest), date, c.withUnit(recent), c.withUnit(earlier), c.trend(earlier, recent)})
+		rows = append(rows, []string{m.Label, c.withUnit(&latest), date,
+			c.withUnit(recent), c.withUnit(earlier), c.trend(earlier, recent)})
 	}
 	return s.Age(days) + section("Latest", rows)
 }
@@ -149,7 +151,8 @@ func Daily(days []export.Snapshot, units Units) string {
 			rows = append(rows, row)
 		}
 		for _, w := range days[i].Workouts {
-			workouts = append(workouts, []string{days[i].Date, plainText(w.Type), whole.number(&w.DurationMinutes), whole.number(w.ActiveKcal)})
+			workouts = append(workouts, []string{days[i].Date, plainText(w.Type),
+				whole.number(&w.DurationMinutes), whole.number(w.ActiveKcal)})
 		}
 	}
 	return strings.TrimPrefix(section("By day", rows)+section("Workouts", workouts), "\n")

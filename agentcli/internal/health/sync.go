@@ -127,7 +127,8 @@ func confirm(ctx context.Context, phone *channel.Channel, st *syncState) error {
 		if !r.Unsent {
 			continue
 		}
-		if _, err := phone.Send(ctx, channel.Address{ID: "health." + r.Ack.Transfer, TTL: channel.MaxTTL}, r.Ack); err != nil {
+		to := channel.Address{ID: "health." + r.Ack.Transfer, TTL: channel.MaxTTL}
+		if _, err := phone.Send(ctx, to, r.Ack); err != nil {
 			return fmt.Errorf("confirming the health data to the phone: %w", err)
 		}
 		r.Unsent = false

@@ -131,7 +131,9 @@ func (s *Store) transfers(channelID string) ([]transfer, error) {
 
 // applyTransfers imports each transfer that is whole. One whose data is bad is
 // refused for good; one that fails for this machine's reasons is tried again.
-func (s *Store) applyTransfers(ctx context.Context, channelID string, st *syncState) (reports []Report, refusals error) {
+func (s *Store) applyTransfers(
+	ctx context.Context, channelID string, st *syncState,
+) (reports []Report, refusals error) {
 	if st.Channel != channelID {
 		st.Channel, st.Sequence, st.Receipts = channelID, 0, nil
 	}

@@ -24,9 +24,10 @@ const (
 
 // Why nothing was released. Each tells the agent what to do.
 var (
-	ErrDenied      = errors.New("the owner refused. Do not ask for it in chat, and do not try another way")
-	ErrPaused      = errors.New("this agent is paused. Stop, and do nothing more until it is resumed in the app")
-	ErrUnanswered  = errors.New("the owner did not answer in time. Tell the user, and ask again once they have the app open")
+	ErrDenied     = errors.New("the owner refused. Do not ask for it in chat, and do not try another way")
+	ErrPaused     = errors.New("this agent is paused. Stop, and do nothing more until it is resumed in the app")
+	ErrUnanswered = errors.New("the owner did not answer in time. " +
+		"Tell the user, and ask again once they have the app open")
 	ErrLate        = errors.New("the release may be over 60 seconds old, so it was not opened. Ask again")
 	ErrInterrupted = errors.New("interrupted before the owner answered")
 )

@@ -58,7 +58,8 @@ func Sweep(now time.Time) {
 	entries, _ := os.ReadDir(dir) // The next sweep tries again.
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if strings.HasPrefix(entry.Name(), filePrefix) && entry.Type().IsRegular() && !state.Within(path, now, message.ReleaseLife) {
+		if strings.HasPrefix(entry.Name(), filePrefix) && entry.Type().IsRegular() &&
+			!state.Within(path, now, message.ReleaseLife) {
 			_ = os.Remove(path) // It may be another user's.
 		}
 	}

@@ -109,7 +109,8 @@ func (f Fills) Scrub(tool string, result json.RawMessage, now time.Time) (scrubb
 			return nil, fmt.Errorf("it could not be checked for vault values; try again: %w", err)
 		case openclaw.MayShowPage(tool):
 			return nil, fmt.Errorf("the process that hides filled vault values was killed, and the page may still show them; "+
-				"tell the user, who can close the page and delete %s, or wait %.0f minutes", socket, (message.ReleaseLife + ScrubFor).Minutes())
+				"tell the user, who can close the page and delete %s, or wait %.0f minutes",
+				socket, (message.ReleaseLife + ScrubFor).Minutes())
 		}
 	}
 	return scrubbed, nil
@@ -135,7 +136,8 @@ func consult(socket, op string, document json.RawMessage) (edited json.RawMessag
 		return nil, err
 	}
 	defer conn.Close()
-	if err := errors.Join(conn.SetDeadline(time.Now().Add(queryLimit)), json.NewEncoder(conn).Encode(query{op, document})); err != nil {
+	deadline := time.Now().Add(queryLimit)
+	if err := errors.Join(conn.SetDeadline(deadline), json.NewEncoder(conn).Encode(query{op, document})); err != nil {
 		return nil, err
 	}
 	err = json.NewDecoder(conn).Decode(&edited)
@@ -199,7 +201,8 @@ func removeSocket(socket string) {
 func (f form) serve(conn net.Conn, life lifetime) {
 	defer conn.Close()
 	var q query
-	if conn.SetDeadline(time.Now().Add(queryLimit)) != nil || json.NewDecoder(io.LimitReader(conn, 2*host.MaxEventSize)).Decode(&q) != nil {
+	if conn.SetDeadline(time.Now().Add(queryLimit)) != nil ||
+		json.NewDecoder(io.LimitReader(conn, 2*host.MaxEventSize)).Decode(&q) != nil {
 		return
 	}
 	edit := f.scrub

@@ -18,8 +18,10 @@ const placeholderStart = "{{vault:"
 const longNumber = 6
 
 var (
-	errMisplaced = errors.New("a vault placeholder works only as text to type or a form field's value, not in an address, a script or a selector")
-	errUnfilled  = errors.New("a vault placeholder is mistyped, or its 60 seconds are over; run agentcli vault fill again, and use what it prints at once")
+	errMisplaced = errors.New("a vault placeholder works only as text to type or a form field's value, " +
+		"not in an address, a script or a selector")
+	errUnfilled = errors.New("a vault placeholder is mistyped, or its 60 seconds are over; " +
+		"run agentcli vault fill again, and use what it prints at once")
 )
 
 // placeholder stands for a field. The fill's id is random, so that neither a

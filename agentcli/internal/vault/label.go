@@ -45,7 +45,8 @@ func (f Fills) Guard(report effect.Report, params json.RawMessage, now time.Time
 	if err != nil || found == "" {
 		return err
 	}
-	return fmt.Errorf("%s only stands in for a vault value that you were not shown, and would replace the real text in the file; "+
+	return fmt.Errorf("%s only stands in for a vault value that you were not shown, "+
+		"and would replace the real text in the file; "+
 		"edit around that text and leave it as it is, or have a command under agentcli vault run write the value", found)
 }
 

@@ -52,7 +52,9 @@ func Run(cmd *exec.Cmd, fields message.VaultFields, stdout, stderr io.Writer) (i
 	}
 	out := output{values: mask.New(fields, label)}
 	signals := make(chan os.Signal, 8)
-	for _, sig := range []os.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGALRM, unix.SIGWINCH} {
+	for _, sig := range []os.Signal{
+		unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGALRM, unix.SIGWINCH,
+	} {
 		if !signal.Ignored(sig) { // Under nohup, the command must inherit that too.
 			signal.Notify(signals, sig)
 		}
@@ -140,10 +142,12 @@ func (o *output) warn(stderr io.Writer) {
 		switch {
 		case labels == "":
 		case s.report.Binary:
-			fmt.Fprintf(stderr, "agentcli: the output is binary, and is now DAMAGED: %s replaced bytes that matched a value. %s\n",
+			fmt.Fprintf(stderr,
+				"agentcli: the output is binary, and is now DAMAGED: %s replaced bytes that matched a value. %s\n",
 				labels, writeItYourself)
 		case info != nil && info.Mode().IsRegular() && !sameFile(s.target, stderr):
-			fmt.Fprintf(stderr, "agentcli: the output went to a file, with %s in place of a value. %s\n", labels, writeItYourself)
+			fmt.Fprintf(stderr, "agentcli: the output went to a file, with %s in place of a value. %s\n",
+				labels, writeItYourself)
 		}
 	}
 }

@@ -40,7 +40,7 @@ export function usable(run: Run, rules: Rule[]): Run {
   return { ...run, probes: [...samples.filter(isEnough).flat(), ...counted] };
 }
 
-/** Splits what is usable of a run into shares. Its controls are dealt among its rules, so that a retest replaces few. */
+/** Splits what is usable of a run into shares. Its rules share out its controls, so a retest replaces few. */
 function sharesOf(run: Run, rules: Rule[]): [name: string, probes: Probe[]][] {
   const counted = new Set(usable(run, rules).probes);
   const ids = ruleIds(run);

@@ -27,7 +27,7 @@ export const rulesPath = (agent: Agent, rest: string) => `/rules/${encodeURIComp
 
 const pause = (agent: Agent, paused: boolean) => write((tx) => setPaused(tx, agent, paused));
 
-/** What can still run after a pause. An agent that knows never-rules fetches the policy before a call with an effect. */
+/** What can still run after a pause. An agent that knows never-rules fetches the policy before any effect. */
 const pauseDelay = (agent: Agent) =>
   can(agent, "never")
     ? "What a rule restricts is stopped at once, and so is an idle agent’s next call with an effect, such as deleting. Anything else may go on for about a minute."

@@ -58,9 +58,11 @@ func (f *file) readAuto(r io.Reader) error {
 	case errors.Is(err, io.EOF):
 		return errTruncated
 	case errors.As(err, &syntax):
-		return fmt.Errorf("the JSON is damaged after byte %d (%w); export again, and do not edit the file", a.dec.InputOffset(), err)
+		return fmt.Errorf("the JSON is damaged after byte %d (%w); export again, and do not edit the file",
+			a.dec.InputOffset(), err)
 	case errors.Is(err, errShape) && !a.recognised, err == nil && !a.recognised:
-		return fmt.Errorf("%w: it is JSON, but has no data.metrics or data.workouts as Health Auto Export writes them", ErrForeign)
+		return fmt.Errorf("%w: it is JSON, but has no data.metrics or data.workouts as Health Auto Export writes them",
+			ErrForeign)
 	case err != nil:
 		return err
 	}
@@ -208,7 +210,8 @@ func (a *autoReader) addPoint(name, unit string, raw json.RawMessage) error {
 	case err != nil:
 		return err
 	case name != autoSleep:
-		a.addQuantity(metric, quantity{string(p.Qty), unit, string(cmp.Or(p.StartDate, p.Date)), string(p.EndDate), source, false})
+		a.addQuantity(metric,
+			quantity{string(p.Qty), unit, string(cmp.Or(p.StartDate, p.Date)), string(p.EndDate), source, false})
 	case p.Value != "":
 		a.addSegment(string(p.Value), string(p.StartDate), string(p.EndDate), source)
 	default:
@@ -223,7 +226,8 @@ func (a *autoReader) addNight(p autoPoint, unit string, source sourceID) {
 	for _, field := range [...]struct {
 		text  text
 		hours *float64
-	}{{p.Deep, &n.hours[deep]}, {p.REM, &n.hours[rem]}, {p.Core, &n.hours[light]}, {cmp.Or(p.Asleep, p.Qty), &asleep}, {p.TotalSleep, &total}} {
+	}{{p.Deep, &n.hours[deep]}, {p.REM, &n.hours[rem]}, {p.Core, &n.hours[light]},
+		{cmp.Or(p.Asleep, p.Qty), &asleep}, {p.TotalSleep, &total}} {
 		minutes, ok := a.amount(sleepLabel, duration, string(cmp.Or(field.text, "0")), unit)
 		if !ok {
 			return
@@ -233,7 +237,8 @@ func (a *autoReader) addNight(p autoPoint, unit string, source sourceID) {
 			return
 		}
 	}
-	start, end, ok := a.period(sleepLabel, string(cmp.Or(p.SleepStart, p.SleepEnd, p.Date)), string(cmp.Or(p.SleepEnd, p.Date)))
+	start, end, ok := a.period(sleepLabel,
+		string(cmp.Or(p.SleepStart, p.SleepEnd, p.Date)), string(cmp.Or(p.SleepEnd, p.Date)))
 	if !ok {
 		return
 	}

@@ -137,7 +137,8 @@ func (b *Batch) readDocument(r io.Reader, size, limit int64) (*file, error) {
 		_, _ = in.Discard(len(head) - len(start)) // already buffered, so it cannot fail
 		err = f.readAuto(in)
 	default:
-		err = fmt.Errorf("%w: use Apple Health's export.zip or export.xml, or Health Auto Export's JSON (not its CSV)", ErrForeign)
+		err = fmt.Errorf("%w: use Apple Health's export.zip or export.xml, or Health Auto Export's JSON (not its CSV)",
+			ErrForeign)
 	}
 	return f, explain(err)
 }
@@ -148,7 +149,8 @@ func explain(err error) error {
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errTruncated
-	case errors.As(err, &corrupt), errors.Is(err, zip.ErrChecksum), errors.Is(err, zip.ErrFormat), errors.Is(err, gzip.ErrChecksum):
+	case errors.As(err, &corrupt), errors.Is(err, zip.ErrChecksum), errors.Is(err, zip.ErrFormat),
+		errors.Is(err, gzip.ErrChecksum):
 		return fmt.Errorf("the compressed data is damaged (%w); copy or export it again", err)
 	}
 	return err

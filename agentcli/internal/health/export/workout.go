@@ -75,7 +75,8 @@ func (r *records) workoutEnergy(figures []figure) *float64 {
 // tidyWorkout rounds w's figures and cuts its name to one short, printable
 // line. It reports whether the figures are possible.
 func tidyWorkout(w *message.HealthWorkout) bool {
-	name := []rune(strings.Join(strings.FieldsFunc(w.Type, func(c rune) bool { return c == ' ' || !unicode.IsPrint(c) }), " "))
+	divides := func(c rune) bool { return c == ' ' || !unicode.IsPrint(c) }
+	name := []rune(strings.Join(strings.FieldsFunc(w.Type, divides), " "))
 	w.Type = cmp.Or(string(name[:min(len(name), maxWorkoutName)]), "Other")
 	w.DurationMinutes = round(w.DurationMinutes, 1)
 	var kcal float64
@@ -108,7 +109,8 @@ func (r *records) reduceWorkouts(sources *sourceTable, days calendar) {
 	for _, w := range r.workouts {
 		same := func(o workout) bool { return w.overlap(o.span) > w.seconds()/2 }
 		switch {
-		case slices.ContainsFunc(kept[w.day-1], same), slices.ContainsFunc(kept[w.day], same), slices.ContainsFunc(kept[w.day+1], same):
+		case slices.ContainsFunc(kept[w.day-1], same), slices.ContainsFunc(kept[w.day], same),
+			slices.ContainsFunc(kept[w.day+1], same):
 		case len(kept[w.day]) == maxDayWorkouts:
 			r.skip(workoutLabel, "too many on one day")
 		default:

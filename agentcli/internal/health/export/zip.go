@@ -29,7 +29,9 @@ func (b *Batch) readZip(r io.ReaderAt, size int64) (files []*file, err error) {
 		return nil, err
 	}
 	// The export is the largest XML file.
-	slices.SortStableFunc(archive.File, func(x, y *zip.File) int { return cmp.Compare(y.UncompressedSize64, x.UncompressedSize64) })
+	slices.SortStableFunc(archive.File, func(x, y *zip.File) int {
+		return cmp.Compare(y.UncompressedSize64, x.UncompressedSize64)
+	})
 	for _, ext := range [...]string{".xml", ".json"} {
 		for _, entry := range archive.File {
 			if !strings.EqualFold(path.Ext(entry.Name), ext) || strings.HasPrefix(path.Base(entry.Name), ".") {
@@ -48,7 +50,8 @@ func (b *Batch) readZip(r io.ReaderAt, size int64) (files []*file, err error) {
 		}
 	}
 	if files == nil {
-		return nil, fmt.Errorf("%w: the zip holds neither Apple Health's export.xml nor Health Auto Export's JSON", ErrForeign)
+		return nil, fmt.Errorf("%w: the zip holds neither Apple Health's export.xml nor Health Auto Export's JSON",
+			ErrForeign)
 	}
 	return files, nil
 }
