@@ -74,11 +74,14 @@ func TestHealthFilterInTheBrowser(t *testing.T) {
 			app.Wait("Reading the export")
 			// Each phase can outlast a step's patience. Linux's peak can be reset, so it is read throughout.
 			var whole, own float64
+			sample := func() {
+				if nowWhole, nowOwn := healthRendererPeak(t); nowWhole > whole {
+					whole, own = nowWhole, nowOwn
+				}
+			}
 			waitWhile := func(text string) {
 				for deadline := time.Now().Add(10 * time.Minute); time.Now().Before(deadline); time.Sleep(250 * time.Millisecond) {
-					if nowWhole, nowOwn := healthRendererPeak(t); nowWhole > whole {
-						whole, own = nowWhole, nowOwn
-					}
+					sample()
 					if !strings.Contains(strings.ToLower(app.Text()), text) {
 						return
 					}
@@ -91,12 +94,14 @@ func TestHealthFilterInTheBrowser(t *testing.T) {
 			app.Wait("Stop sending")
 			waitWhile("keep the app open")
 			app.Wait("Waiting for")
-			harness.Figure(t, name+"until sent, whole renderer", whole, "MB", harness.AtMost(300))
-			harness.Figure(t, name+"until sent, less shared code", own, "MB", harness.Target{})
+			sample()
 			harness.Figure(t, name+"longest pause", browser.Eval[float64](app, "longestPause"), "ms", harness.AtMost(200))
 
 			agent.Run("health", "sync").Want(0)
 			app.Wait("days arrived")
+			sample()
+			harness.Figure(t, name+"until confirmed, whole renderer", whole, "MB", harness.AtMost(300))
+			harness.Figure(t, name+"until confirmed, less shared code", own, "MB", harness.Target{})
 			export.check(t, agent, period.days)
 		})
 	}
