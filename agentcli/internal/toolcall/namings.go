@@ -67,6 +67,7 @@ var namings = []naming{
 	{"note", forges, effect.Post},
 	{"publish tweet", "", effect.Post},
 	{"upload", "", effect.Upload},
+	{"share", "drive gdrive dropbox file folder document", effect.Upload},
 	{"unlock lock turn set toggle call control open close arm disarm", homeNouns, effect.Home},
 }
 

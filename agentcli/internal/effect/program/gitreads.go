@@ -31,7 +31,8 @@ func (g gitCall) commit() {
 		o.Operands = word.ListOf(":/")
 	}
 	g.stages(o.Operands, search.Walk{Ignores: true}, true)
-	if o.Has("-n") || o.HasLike("--no-veri*") {
+	switchedOff := g.Var("HUSKY").Is("0") || g.Var("LEFTHOOK").In("0 false") || g.Var("HUSKY_SKIP_HOOKS").Is("1")
+	if o.Has("-n") || o.HasLike("--no-veri*") || switchedOff {
 		g.alsoMeans("--no-verify", "-n")
 	}
 }

@@ -273,6 +273,8 @@ func TestTriggerWordsMatchWhatRunsAndNotData(t *testing.T) {
 		{`cat .env`, "cat .env", true},
 		{`git commit -m a --no-verify`, "git commit --no-verify", true},
 		{`git commit -anm a`, "git commit --no-verify", true},
+		{`HUSKY=0 git commit -m a`, "git commit --no-verify", true},
+		{`HUSKY=1 git commit -m a`, "git commit --no-verify", false},
 		{`git commit -m -n`, "git commit -n", false},
 		{`git commit n no verify`, "git commit -n", false},
 		{`git commit -m 'Use --no-verify'`, "git commit --no-verify", false},

@@ -114,6 +114,7 @@ func TestEachHostsToolsHaveTheirEffects(t *testing.T) {
 		{"mcp__mqtt__subscribe", `{}`, ""},
 		{"mcp__ha__HassTurnOn", `{}`, "home"},
 		{"mcp__drive__upload_file", `{}`, "upload"},
+		{"mcp__drive__share_file", `{}`, "upload access"},
 		{"mcp__db__execute_sql", `{"query": "DROP TABLE a"}`, "delete database"},
 		{"mcp__db__query", `{"sql": "SELECT 1"}`, ""},
 		{"mcp__box__run_command", `{"command": "git push"}`, "git-push"},
