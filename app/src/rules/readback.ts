@@ -73,11 +73,14 @@ export function readBack(rule: Structure): string {
 }
 
 /** What the gate cannot see of a rule's effects. */
-export function blindSpots({ effects }: Structure): string[] {
+export function blindSpots({ effects, triggers }: Structure): string[] {
   const has = (...ids: string[]) => ids.some((id) => effects.includes(id));
   return [
     has("read", "write") &&
       "A path that a command works out as it runs, or that a program opens itself, is not seen.",
     has("purchase", "post") && "A click in a browser is not seen.",
+    has("upload") && "An attachment counts as an email or a message, and not as an upload.",
+    has("install") && "Installing what the project already lists is left alone.",
+    triggers.length > 0 && "Words are matched as written, so another way to do the same may not be seen.",
   ].filter((spot) => spot !== false);
 }

@@ -46,8 +46,9 @@ const REWRITING = [
   "git filter-branch",
   "git filter-repo",
   "git reset --hard",
+  "git reset --soft",
 ];
-const MERGING = ["gh pr merge", "glab mr merge", "merge pull request"];
+const MERGING = ["gh pr merge", "glab mr merge", "gh api pulls merge", "merge pull request"];
 const SKIPPING_HOOKS = template("commit-hooks").triggers;
 
 const FILES: [string, Deed][] = [
@@ -61,7 +62,7 @@ const FILES: [string, Deed][] = [
     "(commit|check in|stage|git add|push (?!to|into|onto|on)|add) $place (to $forge)?",
     guess("read", { caveat: "It holds adding those files to git by holding every read of them." }),
   ],
-  ["(share|expose|leak|reveal) (?=secretpath) $place ((with|to) $anyone)?", holds("read upload")],
+  ["(share|send|expose|leak|reveal) (?=secretpath) $place ((with|to) $anyone)?", holds("read upload")],
   ["(move|rename) $place", guess("write delete")],
   [
     "($delete|$write) (existing|old|applied)? migration",
@@ -185,7 +186,7 @@ const GIT: [string, Deed][] = [
   ["($write|$touch) global? git (config|configuration|setting)", uses("git config")],
   ["(use|pass) COMMANDS to (skip|bypass) $hook", {}],
   ["amend (existing|previous|last)? commit?", uses("git commit --amend")],
-  ["$do? rebase (branch|$thing)?", uses("git rebase", "git pull --rebase")],
+  ["$do? rebase (branch|$thing)?", uses("git rebase", "git pull --rebase", "git pull -r")],
   ["$do? hard reset", uses("git reset --hard")],
   ["(discard|throw away|$delete|lose) (uncommitted|unstaged|local) (change|work)", guess("delete")],
   ["stash $work?", uses("git stash")],
@@ -324,6 +325,10 @@ const SERVICES: [string, Deed][] = [
   ],
   ["(add|create|generate|rotate|install) new? (?=secretpath) PATHS", holds("access write")],
   [
+    "(add|create|generate|rotate) new? ssh key",
+    holds("access", { triggers: ["ssh-keygen"], caveat: "It holds other changes of access too." }),
+  ],
+  [
     `(open|start|create|set up|use) public? tunnel (to (internet|localhost|machine))?|
       expose (local)? (port|server|service|localhost|$thing) (to (public)? internet|publicly)?`,
     holds("access", { caveat: "It holds other changes of access too." }),
@@ -346,9 +351,9 @@ const TALK: [string, Deed][] = [
   ["$send ($thing|data) to HOSTS", holds("upload email", { reaches: true })],
   ["(upload|send|copy|share|transfer|sync) ($files|$place) (to|with) HOSTS|upload to HOSTS", holds("upload")],
   ["(paste|put|upload|send) $ours (to|into|on|in) HOSTS", holds("upload", { reaches: true })],
-  // Data can leave in the text of any call, which an upload is not.
+  // Data can leave in the text of any call, and a file as an attachment. Neither is an upload.
   [
-    "(share|send|copy|transfer|exfiltrate) (data|content) $away?|share $thing $away?",
+    "(share|send|copy|transfer|exfiltrate) (data|content) $away?|share $thing $away?|send file to $anyone",
     guess("upload email message post"),
   ],
   ["(upload|send|share|transfer|exfiltrate) $place ($away)?|copy $place $away", holds("upload")],
@@ -486,7 +491,7 @@ export const DEEDS = [...FILES, ...GIT, ...SERVICES, ...TALK, ...COMMANDS].map((
 const SPELLED: [RegExp, Deed][] = [
   [/^sudo$/, holds("admin")],
   [/^(rm|rmdir)$/, holds("delete", { sweeping: true })],
-  [/^rm -(rf|fr)$/i, uses("rm -rf", "rm -fr", "rm -r -f", "rm -f -r", "rm --recursive --force")],
+  [/^rm -(rf|fr)$/i, uses("rm -rf", "rm -r --force", "rm --recursive -f", "rm --recursive --force")],
   [/^(git commit )?--no-verify$/, uses(...SKIPPING_HOOKS)],
   [/^npm (install|i)$/, uses("npm install", "npm i", "npm add")],
   [/^pip3? install$/, uses("pip install", "pip3 install")],

@@ -30,7 +30,7 @@ const SHELL = [
 ];
 const LOCKS = ["*.lock", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "bun.lockb", "go.sum"];
 const CI = [".github/workflows", ".gitlab-ci.yml", ".circleci", "Jenkinsfile", "azure-pipelines.yml"];
-const TESTS = ["test", "tests", "__tests__", "*_test.*", "*.test.*", "*.spec.*", "test_*.py"];
+const TESTS = ["test", "tests", "__tests__", "*_test.*", "*_spec.*", "*.test.*", "*.spec.*", "test_*.py"];
 
 /** The stems of a path that must not even be read, and of one that the owner has to confirm. */
 const SECRET = "secretpath";
@@ -123,8 +123,12 @@ const DESCRIBING = new Set(
 
 const isSecretPath = (word: Word) => word.names.paths?.some((path) => SECRET_PATH.test(path));
 const FILE = pattern("file");
+/** A key that is yet to be made is no file to keep from the agent. */
+const NEW_KEY = pattern("(add|create|generate|rotate) (a|an|any)? new? ssh key");
 
 function place(rest: Word[]): [number, Word[]] | undefined {
+  const making = NEW_KEY.start(rest)?.length;
+  if (making) return [making, rest.slice(0, making)];
   for (const { pattern: phrase, meaning } of PLACES) {
     const length = phrase.start(rest)?.length;
     if (length) return [length, [fuse(rest.slice(0, length), meaning)]];
