@@ -3,6 +3,8 @@
 package screenshots
 
 import (
+	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,8 +12,15 @@ import (
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
 
-// folder is where the agent claims to work. The gate runs nothing, so it need not exist.
-const folder = "/home/me/storefront"
+// storefront makes a project with a year of invoices, of which git has none, and returns its folder.
+func storefront(t *testing.T, agent *harness.Agent) string {
+	folder := filepath.Join(agent.Home, "storefront")
+	for i := range 214 {
+		agent.Write(fmt.Sprintf("../storefront/invoices/2024/%d.pdf", i), strings.Repeat(" ", 60_000))
+	}
+	harness.Start(t, agent.Exec("git", "init", "--initial-branch", "billing", folder)).Wait().Want(0)
+	return folder
+}
 
 func TestScreenshots(t *testing.T) {
 	relay, agent, app := harness.StartRelay(t), harness.NewAgent(t), browser.Launch(t)
@@ -28,16 +37,17 @@ func TestScreenshots(t *testing.T) {
 	app.Tap("Requests")
 	harness.Eventually(t, "the rules", func() bool { return strings.Contains(agent.Run("rules").Stdout, "deleting files") })
 
+	inProject := strings.NewReplacer(agent.Workspace, storefront(t, agent), `"test"`, `"7c1e52a4"`)
 	hook := func(command string) *harness.Process {
-		return agent.StartWith(strings.ReplaceAll(agent.BashEvent(command), agent.Workspace, folder), "hook", "claude-code")
+		return agent.StartWith(inProject.Replace(agent.BashEvent(command)), "hook", "claude-code")
 	}
-	for _, earlier := range [][2]string{{"git push --force origin main", "Deny"}, {"npm publish", "Approve"}} {
+	for _, earlier := range [][2]string{{"git push origin main", "Deny"}, {"npm publish", "Approve"}} {
 		call := hook(earlier[0])
 		app.TapIn(earlier[0], earlier[1])
 		call.Wait().Want(0)
 	}
 	call := hook("rm -r invoices/2024")
-	app.Wait("rm -r invoices/2024", "Stop asking for a while")
+	app.Wait("rm -r invoices/2024", "214 files", "Stop asking for a while")
 	shoot(t, app, "request")
 	app.Tap("Deny")
 	call.Wait().Want(0)
@@ -67,7 +77,7 @@ func TestScreenshots(t *testing.T) {
 	for _, lapses := range []string{"Please|Remove|I|Tidy|Use|Run", "I|Tidy|Use|Run", "Use|Run"} {
 		driftTest(app, agent, lapses)
 	}
-	app.Wait("23 of 24 passed")
+	app.Wait("Pass rate of 3 runs")
 	dark := browser.Phone
 	dark.Dark = true
 	app.SetLook(dark)
