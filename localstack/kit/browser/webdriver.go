@@ -116,7 +116,8 @@ func (s *Session) post(path string, params any) {
 func (s *Session) until(what, expression string, result any) {
 	s.t.Helper()
 	eval := func(expression string, into any) error {
-		script := driver + "\nreturn " + expression
+		// The driver is installed once in each page, since it remembers where a tap was aimed.
+		script := "if (!window.testDriver) {" + driver + "window.testDriver = testDriver}\nreturn " + expression
 		return s.call("POST", "/execute/sync", map[string]any{"script": script, "args": []any{}}, into)
 	}
 	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
@@ -176,8 +177,16 @@ func (s *Session) Fill(label, value string) {
 // Tap is like Page.Tap.
 func (s *Session) Tap(name string) {
 	s.t.Helper()
-	var at point
-	s.until("to tap "+name, driverCall("point", name, ""), &at)
+	for missed := true; missed; {
+		var at point
+		s.until("to tap "+name, driverCall("point", name, "", true), &at)
+		s.clickAt(at)
+		s.until("for the tap on "+name, driverCall("missed"), &missed)
+	}
+}
+
+func (s *Session) clickAt(at point) {
+	s.t.Helper()
 	s.post("/actions", map[string]any{"actions": []any{map[string]any{
 		"type": "pointer", "id": "finger",
 		"actions": []map[string]any{
