@@ -13,6 +13,14 @@ func (s Site) BlockingCommand() string {
 // Holding is what a host shows while the hook runs, which is long enough to read only when a call is held.
 const Holding = "Agent Constitution: checking your rules, or waiting for your phone"
 
+// PassedOver returns the Problems of a file that a host ignores whole for these flaws, our hooks included.
+func PassedOver(path string, flaws []string) (problems []Problem) {
+	for _, flaw := range flaws {
+		problems = append(problems, Problem{What: "no hook in " + path + " runs, as " + flaw, Fix: "correct the file"})
+	}
+	return problems
+}
+
 // SwitchedOff is the Problem of a setting that stops the hooks.
 func SwitchedOff(setting, path string) Problem {
 	return Problem{What: setting + " is set in " + path, Fix: "remove that setting"}

@@ -44,7 +44,7 @@ func (f HookFile) Read() (json5.Value, error) {
 
 // Set plans to leave these entries, and no other hook of ours. With none it removes them all.
 func (f HookFile) Set(p *plan.Plan, entries ...Entry) {
-	if _, err := f.Read(); err != nil {
+	if _, err := f.Read(); err != nil && len(entries) > 0 {
 		p.Fail(err)
 		return
 	}

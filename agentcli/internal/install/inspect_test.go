@@ -50,6 +50,12 @@ func TestInspectFindsWhatStopsAHook(t *testing.T) {
 		{"settings.json is missing, changed", func(s scratch) { s.replace(claudeFile, `"timeout": 300`, `"timeout": 5`) }},
 		{"settings.json is missing, changed", func(s scratch) { s.replace(claudeFile, "UserPromptSubmit", "Stop") }},
 		{"disableAllHooks", func(s scratch) { s.write("ws/.claude/settings.json", `{"disableAllHooks": true}`) }},
+		{"model should be text", func(s scratch) { s.replace(claudeFile, `"hooks": {`, `"model": 4, "hooks": {`) }},
+		{"defaultMode should be one of", func(s scratch) {
+			s.replace(claudeFile, `"hooks": {`, `"permissions": {"defaultMode": "acceptedits"}, "hooks": {`)
+		}},
+		{"save it again as UTF-8", func(s scratch) { s.write(claudeFile, "\xff\xfe{\x00}\x00") }},
+		{"line 2: it has curly quotes", func(s scratch) { s.write(claudeFile, "{\n“model”: 1}") }},
 		{"cannot be read", func(s scratch) { s.write(claudeFile, "{") }},
 		{"plugins.enabled", func(s scratch) { s.replace(openClawFile, "allow:", "enabled: false, allow:") }},
 		{"plugins.deny lists it change that in", func(s scratch) {

@@ -20,17 +20,25 @@ func isGuarded(t *testing.T, h *hosts.Host) bool {
 
 func TestDoctorFailsWhereTheRealHostSkipsTheHook(t *testing.T) {
 	write := func(name, text string) func(*hosts.Host) { return func(h *hosts.Host) { h.Write(name, text) } }
-	distrust := func(h *hosts.Host) {
-		const config = "../.codex/config.toml"
-		h.Write(config, strings.ReplaceAll(h.Read(config), "sha256:", "sha256:0"))
+	edit := func(name, old, replacement string) func(*hosts.Host) {
+		return func(h *hosts.Host) { h.Write(name, strings.ReplaceAll(h.Read(name), old, replacement)) }
 	}
+	const claudeHooks, codexHooks, top = "../.claude/settings.json", "../.codex/hooks.json", "{\n  \"hooks\": {"
 	for _, c := range []struct {
 		name      string
 		start     func(testing.TB) *hosts.Host
 		switchOff func(*hosts.Host)
 		says      string
 	}{
-		{"Codex, not trusted", hosts.Codex, distrust, "trusted"},
+		{
+			"Claude Code, by a mistyped setting", hosts.ClaudeCode,
+			edit(claudeHooks, `"hooks": {`, `"cleanupPeriodDays": "30", "hooks": {`), "cleanupPeriodDays",
+		},
+		{"Codex, not trusted", hosts.Codex, edit("../.codex/config.toml", "sha256:", "sha256:0"), "trusted"},
+		{"Codex, by a byte-order mark", hosts.Codex, edit(codexHooks, top, "\uFEFF"+top), "byte-order mark"},
+		{"Codex, by an unknown key", hosts.Codex, edit(codexHooks, top, `{"version": 1, "hooks": {`), `"version"`},
+		{"Codex, by a second key", hosts.Codex, edit(codexHooks, top, `{"hooks": {}, "hooks": {`), "twice"},
+		{"Codex, by another's hook", hosts.Codex, edit(codexHooks, top, top+`"Stop": [{"hooks": [{}]}],`), `"Stop"`},
 		{"Codex, by the project", hosts.Codex, write(".codex/config.toml", "[features]\nhooks = false\n"), "features.hooks"},
 		{
 			"Gemini, all hooks", hosts.Gemini, write(".gemini/settings.json", `{"hooksConfig":{"enabled":false}}`),

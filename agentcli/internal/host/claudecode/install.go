@@ -103,6 +103,9 @@ func (Host) Check(site host.Site, project string) (problems []host.Problem) {
 		for _, setting := range switchedOffBy(settings, project != "") {
 			problems = append(problems, host.SwitchedOff(setting, file.Path))
 		}
+		if len(file.Part(settings)) > 0 {
+			problems = append(problems, host.PassedOver(file.Path, flaws(settings))...)
+		}
 	}
 	return problems
 }

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
@@ -73,7 +74,7 @@ func plannedPositions(p *plan.Plan, site host.Site) positions {
 // Check implements host.Installer.
 func (Host) Check(site host.Site, project string) (problems []host.Problem) {
 	if project == "" {
-		return append(checkConfig(configPath(site)), checkTrust(site)...)
+		return slices.Concat(checkHooks(hookFile(site).Path), checkConfig(configPath(site)), checkTrust(site))
 	}
 	// Codex reads each folder's settings, from the repository's top down to where it starts.
 	for dir := project; dir != filepath.Dir(dir) && dir != site.Home; dir = filepath.Dir(dir) {
@@ -83,6 +84,13 @@ func (Host) Check(site host.Site, project string) (problems []host.Problem) {
 		}
 	}
 	return problems
+}
+
+// checkHooks leaves a file that cannot be read for HookFile.Set to report.
+func checkHooks(path string) []host.Problem {
+	text, _ := plan.ReadFile(path)
+	settings, _ := plan.ParseJSON(text)
+	return host.PassedOver(path, flaws(text, settings))
 }
 
 func checkConfig(path string) (problems []host.Problem) {

@@ -6,6 +6,7 @@ package json5
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -92,8 +93,11 @@ func (v Value) Plain() any {
 	return v.Text
 }
 
-// Parse reads one value. Its error names the line.
+// Parse reads one value. Its error names the line, where one is at fault.
 func Parse(text []byte) (Value, error) {
+	if bytes.IndexByte(text, 0) >= 0 {
+		return Value{}, errors.New("it is not UTF-8 text: save it again as UTF-8")
+	}
 	p := parser{text: text}
 	v := p.value(0)
 	if p.skip(); p.at < len(text) {
@@ -113,6 +117,9 @@ type parser struct {
 
 // fail keeps the first error and moves to the end, which stops every loop.
 func (p *parser) fail(what string) {
+	if next, _ := utf8.DecodeRune(p.text[p.at:]); strings.ContainsRune("“”‘’", next) {
+		what = `it has curly quotes: type straight ones (")`
+	}
 	if p.err == nil {
 		p.err = fmt.Errorf("line %d: %s", 1+bytes.Count(p.text[:p.at], []byte("\n")), what)
 	}
