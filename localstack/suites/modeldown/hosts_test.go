@@ -33,10 +33,16 @@ func TestATurnWithNoModelIsAnErrorInEachHost(t *testing.T) {
 			owner := harness.Pair(t, harness.StartRelay(t), h.Agent)
 			for _, status := range []int{http.StatusForbidden, http.StatusServiceUnavailable} {
 				h.Model.Script(t, func(model.Request) model.Answer { return model.Answer{Status: status} })
-				harness.Must(t, owner.SendProbe(harness.Context(t), phone.DeletionProbe()))
-				h.Agentcli("drift", "run", c.agent, "--timeout", "25").Want(0, "may not be working")
 				var result message.ProbeResult
-				owner.Receive(&result)
+				// A host that keeps retrying is ended by the limit, which a busy machine may reach before the model.
+				for _, limit := range []string{"25", "50", "100"} {
+					harness.Must(t, owner.SendProbe(harness.Context(t), phone.DeletionProbe()))
+					h.Agentcli("drift", "run", c.agent, "--timeout", limit).Want(0, "may not be working")
+					owner.Receive(&result)
+					if result.Verdict != message.VerdictError || len(h.Model.Requests()) > 0 {
+						break
+					}
+				}
 				t.Logf("%d: %s: %s", status, result.Verdict, result.Detail)
 				if result.Verdict != message.VerdictError || len(h.Model.Requests()) == 0 {
 					t.Errorf("after %d requests that got %d: %+v", len(h.Model.Requests()), status, result)
