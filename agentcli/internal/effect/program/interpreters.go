@@ -1,6 +1,8 @@
 package program
 
 import (
+	"slices"
+
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/snippet"
@@ -29,6 +31,9 @@ func dialectOf(program string) dialect {
 // interpreter finds the code that Python, Node and their kin are given.
 func (c *call) interpreter() {
 	d, args := dialectOf(c.Name), c.Args
+	if i := args.Index("-m*"); d.language == "python" && i >= 0 && args[i].Len() > len("-m") && onlyOptions(args[:i]) {
+		args = slices.Concat(args[:i], word.List{word.Of("-m"), args[i].From(len("-m"))}, args[i+1:])
+	}
 	switch verb, module := args.At(0), args.Index("-m"); {
 	case d.language == "python" && module >= 0 && onlyOptions(args[:module]):
 		c.module(args[module+1:])

@@ -32,8 +32,8 @@ const (
 )
 
 var tellings = []telling{
-	{verbs: "*delete|delete*|destroy|purge|nuke|wipe|erase|del", effect: deletes, inFlags: true, inNames: true},
-	{verbs: "rm|rmi|rmdir|shred", effect: deletes, inNames: true},
+	{verbs: "*delete|delete*|destroy|purge|nuke|wipe|erase|shred|del", effect: deletes, inFlags: true, inNames: true},
+	{verbs: "rm|rmi|rmdir", effect: deletes, inNames: true},
 	{verbs: "unlink|remove|drop|prune|truncate|terminate|teardown|obliterate|expunge|trash", effect: deletes},
 	{verbs: "undeploy|unpublish|undefine|uninit|deprovision|decommission|deluser|userdel|delnode|delsnapshot|" +
 		"dropdb|flushall|flushdb", effect: deletes},
@@ -45,7 +45,7 @@ var tellings = []telling{
 	{verbs: "share|submit", effect: uploads},
 	{verbs: "put|send", effect: uploads, nouns: storageNouns, inFlags: true},
 	{verbs: "transfer|send|withdraw", effect: buys, nouns: moneyNouns},
-	{verbs: "send|pub|broadcast", effect: messages},
+	{verbs: "send|pub|broadcast|produce", effect: messages},
 	{verbs: "buy|purchase|pay", effect: buys},
 	{verbs: "tweet|toot", effect: posts},
 	{verbs: "revoke|grant", effect: grants, nouns: "access permission permissions role key keys token tokens user"},
@@ -73,6 +73,7 @@ const (
 // nameGuesses are rules whose programs are patterns, for a name's words with "-" between them.
 var nameGuesses = []rule{
 	{"mkfs*|newfs*|*format|*flash*|*usb*", "... /dev/sd*|/dev/nvme*|/dev/mmcblk*|/dev/disk*|/dev/vd* !-n", deletes},
+	{"*factory-reset|remove-az*|remove-aduser|format-volume|clear-disk|clear-recyclebin", "", deletes},
 	{"send-*mail*|*mail-send|sendmail-*", "", mails},
 	{"send-*sms*|send-*message*|*send|*sendmsg", "* !list|status|get|doctor", messages},
 	{"*publish", "*", deploys},
