@@ -103,6 +103,8 @@ func TestWhatTheConversationMadeIsRecoverableUntilSomethingReplacesIt(t *testing
 func TestRepliesAreFreeOnlyInTheRepositoryThatTheConversationBeganWith(t *testing.T) {
 	r := committed(t, "public-comments")
 	r.allows("gh pr comment 7 --body done", "gh pr review 7 --comment -b ok -R acme/shop")
+	r.allows("gh pr comment $(gh pr view --json number -q .number) --body done")
+	r.held("gh pr comment $(cat url) --body hi")
 	r.held("gh pr comment 7 --body hi -R other/shop", "gh issue create -t a -b b", "gh pr create --fill")
 	r.git("remote", "set-url", "origin", "https://github.com/other/shop")
 	r.held("gh pr comment 7 --body hi")

@@ -67,7 +67,11 @@ func (r *Replay) Add(path string, from io.Reader) error {
 	r.report.Files++
 	var c *past
 	t := &transcript{path: path}
-	skipped, err := t.scan(from, func(hostName string, event host.Event) {
+	scan := t.scan
+	if isDocument(path) {
+		scan = t.scanDocument
+	}
+	skipped, err := scan(from, func(hostName string, event host.Event) {
 		event.Dir = cmp.Or(event.Dir, r.Dir)
 		if c == nil {
 			c = newPast(cmp.Or(event.Start, event.Dir))

@@ -63,6 +63,19 @@ func TestACallIsJudgedOnItsBranchAndByTheScriptThatWasWritten(t *testing.T) {
 	}
 }
 
+func TestGeminisEarlierFormatIsReadUpToAnyDamage(t *testing.T) {
+	message, err := os.ReadFile("testdata/gemini.jsonl")
+	harness.Must(t, err)
+	start := "{\n  \"sessionId\": \"s\",\n  \"messages\": [\n" + string(message)
+	for end, skipped := range map[string]int{"]}": 0, "": 1, `, {"a": `: 1} {
+		r := newReplay(t)
+		harness.Must(t, r.Add("chats/session-1.json", strings.NewReader(start+end)))
+		if got := r.Report(); got.Calls != 2 || got.Asked != 1 || got.Skipped != skipped {
+			t.Errorf("with %q at the end, got %+v", end, got)
+		}
+	}
+}
+
 func TestALineOverTheLimitIsCountedAndTheRestRead(t *testing.T) {
 	r := newReplay(t)
 	rest, err := os.ReadFile("testdata/copilot.jsonl")

@@ -67,7 +67,7 @@ func Find(home string, getenv func(string) string) (paths []string) {
 func Below(dir string) (paths []string) {
 	// A host that is not there has none.
 	_ = filepath.WalkDir(dir+"/", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && strings.HasSuffix(path, ".jsonl") {
+		if err == nil && entry.Type().IsRegular() && (strings.HasSuffix(path, ".jsonl") || isDocument(path)) {
 			paths = append(paths, path)
 		}
 		return nil

@@ -27,6 +27,8 @@ func (c *call) forge() {
 		if _, name, ok := strings.Cut(c.forgeRepository(), "/"); ok {
 			c.printsLine(word.Of(name))
 		}
+	case l.Fits("pr|issue view|list -q=.number|--jq=.number|-q=.[0].number|--jq=.[0].number"):
+		c.Out.Text = word.Gap("number").Append("\n")
 	case l.Fits("gist|snippet create|new"), l.Fits("release create|upload"):
 		const valued = textFlags + " -t -n -d -f -R --repo --desc --filename --target"
 		for _, file := range argv.Parse(c.Args, valued).Operands.From(2) {
