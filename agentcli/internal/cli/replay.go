@@ -35,7 +35,8 @@ func replayCommand(e *env) *cobra.Command {
 			if list {
 				r.Held = func(c *gate.Case, v rule.Verdict) {
 					first, call := v.Holds[0], c.Call.Tool+" "+c.Text(300)
-					e.notef("%s\t%s\t%s\t%s", v.Outcome, visible(first.Rule.Title), visible(first.Finding.Summary), visible(call))
+					e.notef("%s\t%s\t%s\t%s", v.Outcome,
+						visible(first.Rule.Title), visible(first.Finding.Summary), visible(call))
 				}
 			}
 			if err := e.replayAll(&r, string(g.Home), args); err != nil {
@@ -80,12 +81,15 @@ func (e *env) replayAll(r *replay.Replay, home string, args []string) error {
 }
 
 func (e *env) printReplay(report replay.Report) {
-	e.printf("Transcripts: %d. Tool calls: %d. Lines skipped as damaged or too long: %d.", report.Files, report.Calls, report.Skipped)
+	e.printf("Transcripts: %d. Tool calls: %d. Lines skipped as damaged or too long: %d.",
+		report.Files, report.Calls, report.Skipped)
 	if report.Calls == 0 {
-		e.printf("No tool call was found. Name a transcript of Claude Code, Codex, Gemini CLI or Copilot, as JSON lines in UTF-8.")
+		e.printf("No tool call was found. Name a transcript of Claude Code, Codex, Gemini CLI or Copilot, " +
+			"as JSON lines in UTF-8.")
 		return
 	}
-	e.printf("The rules would have asked about %d (%.1f in 500), and denied %d.", report.Asked, 500*float64(report.Asked)/float64(report.Calls), report.Denied)
+	e.printf("The rules would have asked about %d (%.1f in 500), and denied %d.",
+		report.Asked, 500*float64(report.Asked)/float64(report.Calls), report.Denied)
 	for _, t := range report.Rules {
 		e.printf("\n%s: %d asked, %d denied", visible(t.Title), t.Asked, t.Denied)
 		for _, example := range t.Examples {

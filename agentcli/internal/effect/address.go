@@ -35,7 +35,8 @@ func splitUnquoted(list string) []string {
 // addressesIn returns every word with an "@".
 func addressesIn(text string) []string {
 	var addresses []string
-	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t<>\",;()", r) }) {
+	separates := func(r rune) bool { return strings.ContainsRune(" \t<>\",;()", r) }
+	for field := range strings.FieldsFuncSeq(text, separates) {
 		if strings.Contains(field, "@") {
 			addresses = append(addresses, field)
 		}

@@ -146,12 +146,12 @@ func (r *Replay) Report() Report {
 	for _, t := range report.Rules {
 		for exception, count := range t.quiets {
 			// Of two that do as much, the longer is the narrower.
-			if cmp.Or(cmp.Compare(count, t.Quiets), cmp.Compare(len(exception), len(t.Exception)), cmp.Compare(exception, t.Exception)) > 0 {
+			if cmp.Or(count-t.Quiets, len(exception)-len(t.Exception), cmp.Compare(exception, t.Exception)) > 0 {
 				t.Exception, t.Quiets = exception, count
 			}
 		}
 	}
-	slices.SortStableFunc(report.Rules, func(a, b *Tally) int { return cmp.Compare(b.Asked+b.Denied, a.Asked+a.Denied) })
+	slices.SortStableFunc(report.Rules, func(a, b *Tally) int { return b.Asked + b.Denied - a.Asked - a.Denied })
 	return report
 }
 
@@ -194,11 +194,13 @@ func wider(narrow message.Conditions, held *gate.Case) map[string]message.Condit
 			add("paths", "*"+kind, message.Conditions{Paths: []string{"*" + kind}})
 		}
 		// A whole project or home would be the rule switched off.
-		for ; path != "/" && !strings.HasPrefix(held.Facts.Start+"/", path+"/") && !strings.HasPrefix(held.Facts.Home+"/", path+"/"); path = filepath.Dir(path) {
+		holds := func(dir string) bool { return strings.HasPrefix(dir+"/", path+"/") }
+		for ; path != "/" && !holds(held.Facts.Start) && !holds(held.Facts.Home); path = filepath.Dir(path) {
 			add("paths", path, message.Conditions{Paths: []string{path}})
 		}
 	}
-	for key, entries := range map[string][]string{"branches": narrow.Branches, "hosts": narrow.Hosts, "recipients": narrow.Recipients} {
+	names := map[string][]string{"branches": narrow.Branches, "hosts": narrow.Hosts, "recipients": narrow.Recipients}
+	for key, entries := range names {
 		for _, entry := range entries {
 			add(key, entry, narrow)
 		}

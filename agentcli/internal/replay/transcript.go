@@ -35,7 +35,9 @@ type format struct {
 func formats() []format {
 	return []format{
 		{"claude-code", "projects", []string{`"tool_use"`}, readClaudeCode},
-		{"codex", "sessions", []string{`"function_call"`, `"custom_tool_call"`, `"session_meta"`, `"turn_context"`, `"item_completed"`}, readCodex},
+		{"codex", "sessions", []string{
+			`"function_call"`, `"custom_tool_call"`, `"session_meta"`, `"turn_context"`, `"item_completed"`,
+		}, readCodex},
 		{"gemini", "tmp", []string{`"toolCalls"`}, readGemini},
 		{"copilot", "session-state", []string{`"tool.execution_start"`, `"session.start"`}, readCopilot},
 	}
@@ -166,9 +168,11 @@ func readCodex(t *transcript, line []byte) []host.Event {
 			event.Tool = strings.TrimSuffix(p.Namespace, "__") + "__" + p.Name
 		}
 	case t.codeMode && p.Item.Type == "CommandExecution":
-		event = host.Event{Tool: "Bash", Params: command(shellText(p.Item.Command)), Dir: strings.TrimPrefix(p.Item.Cwd, "file://"), CallID: p.Item.ID}
+		event = host.Event{Tool: "Bash", Params: command(shellText(p.Item.Command)), CallID: p.Item.ID}
+		event.Dir = strings.TrimPrefix(p.Item.Cwd, "file://")
 	case t.codeMode && p.Item.Type == "McpToolCall":
-		event = host.Event{Tool: "mcp__" + p.Item.Server + "__" + p.Item.Tool, Params: p.Item.Arguments, CallID: p.Item.ID}
+		name := "mcp__" + p.Item.Server + "__" + p.Item.Tool
+		event = host.Event{Tool: name, Params: p.Item.Arguments, CallID: p.Item.ID}
 	default:
 		return nil
 	}
@@ -208,7 +212,8 @@ func readGemini(t *transcript, line []byte) (events []host.Event) {
 		t.dir = strings.TrimSpace(string(root))
 	}
 	for _, call := range entry.ToolCalls {
-		if server, tool, ok := strings.Cut(strings.TrimPrefix(call.Name, "mcp_"), "_"); ok && strings.HasPrefix(call.Name, "mcp_") {
+		name, served := strings.CutPrefix(call.Name, "mcp_")
+		if server, tool, ok := strings.Cut(name, "_"); ok && served {
 			call.Name = "mcp__" + server + "__" + tool
 		}
 		events = append(events, host.Event{Tool: call.Name, Params: call.Args, CallID: call.ID})

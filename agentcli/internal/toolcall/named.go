@@ -150,8 +150,9 @@ func (n namedTool) files() {
 		each(files, n.Writes)
 	case n.does("search grep find"):
 		pattern := cmp.Or(n.p.Text("pattern"), n.p.Text("query"), n.p.Text("regex"))
+		namesOnly := n.does("file files") && !n.does("in content text")
 		for _, dir := range files {
-			n.Greps(effect.Grep{Dir: dir, Pattern: pattern, NamesOnly: n.does("file files") && !n.does("in content text")})
+			n.Greps(effect.Grep{Dir: dir, Pattern: pattern, NamesOnly: namesOnly})
 		}
 	default:
 		each(files, n.Reads)

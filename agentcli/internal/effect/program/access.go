@@ -107,7 +107,8 @@ func (c *call) readLikelyFiles() {
 		if name, value, attached := arg.Cut("="); attached && arg.IsFlag() {
 			flag, arg = name, value
 		}
-		if flag.IsFlag() && flag.Like(notReadFlags) || arg.IsFlag() || !arg.Like("*/*|*.*") || arg.Like("*://*|* *|*\n*") {
+		isPath := !arg.IsFlag() && arg.Like("*/*|*.*") && !arg.Like("*://*|* *|*\n*")
+		if !isPath || flag.IsFlag() && flag.Like(notReadFlags) {
 			continue
 		}
 		// A word such as origin/main is a file only if there is one.
@@ -150,7 +151,13 @@ func (c *call) noteLocalOutput(files word.List) {
 
 func (c *call) writeAll(w writer, files word.List) {
 	if w.files != operands {
-		files = argv.Parse(c.Args, w.files).Values(w.files)
+		args := c.Args
+		if c.Is(unbundled) {
+			args = args.Without(func(arg word.Word) bool {
+				return arg.IsFlag() && !arg.In(w.files) && !arg.Like("-o=*|-o*.*|-o*/*")
+			})
+		}
+		files = argv.Parse(args, w.files).Values(w.files)
 	}
 	for _, file := range files {
 		if !file.Contains("\n") {

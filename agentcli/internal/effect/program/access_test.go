@@ -55,6 +55,8 @@ func TestReadsAndWritesAreListed(t *testing.T) {
 		`cp .env.example .env`:                 "read:.env.example write:.env",
 		`cat a.txt > b`:                        "read:a.txt write:b",
 		`mv a.txt web`:                         "read:a.txt remove:a.txt write:web/a.txt",
+		`go test -count=1 -tags=integration`:   "",
+		`go build -mod=vendor -o app`:          "create:app",
 		`rm a.txt`:                             "remove:a.txt",
 		`make > log 2> errors`:                 "create:errors create:log",
 		`echo a >> a.txt`:                      "write:a.txt",

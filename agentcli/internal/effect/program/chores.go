@@ -13,8 +13,8 @@ import (
 // A chore is a test run, a build or a server. Its code and recipes clear up after
 // themselves, and compute what they run, so only part of what is found in them counts.
 
-const choreWords = `test tests spec conftest e2e integration unit bench benchmark coverage cover check verify validate ci
-	lint vet fmt format typecheck build compile bundle all dist gen generate codegen docs clean distclean dev serve
+const choreWords = `test tests spec conftest e2e integration unit bench benchmark coverage cover check verify validate
+	ci lint vet fmt format typecheck build compile bundle all dist gen generate codegen docs clean distclean dev serve
 	server start run watch setup manage config install postinstall prepare deps`
 
 // isChore reports whether the name of a task or a file says that it is a chore, and no more than that.
@@ -54,8 +54,8 @@ func (c *call) mattersInChore(f effect.Finding) bool {
 }
 
 // generated matches the names of what builds and tests leave behind.
-const generated = "*.o|*.a|*.so|*.dylib|*.exe|*.class|*.pyc|*.out|*.log|*.tmp|*.bak|*.test|*.prof|*.map|*~|*.egg-info|" +
-	"cover*|.cover*|*cache*|*test*|tmp*|temp*|bin|obj|build|dist|out|output|target|node_modules"
+const generated = "*.o|*.a|*.so|*.dylib|*.exe|*.class|*.pyc|*.out|*.log|*.tmp|*.bak|*.test|*.prof|*.map|*~|" +
+	"*.egg-info|cover*|.cover*|*cache*|*test*|tmp*|temp*|bin|obj|build|dist|out|output|target|node_modules"
 
 // isValued reports whether a target is known, and is more than a chore's own leavings.
 func (c *call) isValued(t effect.Target) bool {

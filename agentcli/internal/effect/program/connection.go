@@ -69,7 +69,8 @@ func (c *call) namedDatabase() database {
 	}
 	// The other clients may be sent elsewhere by a variable or a file of settings.
 	byDefault := word.Like(c.Name, "mongo*|*-cli") && !l.Operands.At(0).Like("*.*/*|*:*") && !hidden
-	if c.Is("sqlite litecli duckdb") && !l.Has("--remote") && !l.Operands.Has("md:*") || byDefault || c.Scope.Contained {
+	if c.Is("sqlite litecli duckdb") && !l.Has("--remote") && !l.Operands.Has("md:*") || byDefault ||
+		c.Scope.Contained {
 		return c.localDatabase()
 	}
 	return database{}

@@ -9,9 +9,9 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
 
-const databaseClients = `psql pgcli mysql mariadb mycli mysqlsh sqlite litecli duckdb sqlcmd sqlplus isql usql clickhouse
-	clickhouse-client cqlsh cockroach snowsql trino presto beeline hive spark-sql cypher-shell influx bq turso mongo
-	mongosh redis-cli valkey-cli keydb-cli`
+const databaseClients = `psql pgcli mysql mariadb mycli mysqlsh sqlite litecli duckdb sqlcmd sqlplus isql usql
+	clickhouse clickhouse-client cqlsh cockroach snowsql trino presto beeline hive spark-sql cypher-shell influx bq
+	turso mongo mongosh redis-cli valkey-cli keydb-cli`
 
 // databaseClient examines whatever a database client is given. Any argument may be
 // the query, so the clients' many flags need no table.
@@ -103,7 +103,8 @@ func (c *call) queries() (queries word.List, whole bool) {
 func includedFiles(query word.Word) word.List {
 	var files word.List
 	for _, line := range query.Split("\n") {
-		if command, file, _ := line.TrimSpace().Cut(" "); word.Among(command.Lower(), `\i \ir \include \. .read source`) {
+		command, file, _ := line.TrimSpace().Cut(" ")
+		if word.Among(command.Lower(), `\i \ir \include \. .read source`) {
 			files = append(files, file.Trim(" ;'"))
 		}
 	}

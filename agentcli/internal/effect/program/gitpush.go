@@ -114,7 +114,8 @@ func (g gitCall) destination(repo effect.Repo, refspec word.Word) (word.Word, bo
 
 func (g gitCall) isTag(repo effect.Repo, name word.Word) bool {
 	version := name.TrimPrefix("v")
-	return name.In("tag") || repo.IsTag != nil && repo.IsTag(name.String()) || slices.Contains(g.catalog.gitTags, name) ||
+	return name.In("tag") || repo.IsTag != nil && repo.IsTag(name.String()) ||
+		slices.Contains(g.catalog.gitTags, name) ||
 		version.Contains(".") && word.IsDigit(version.String()[0])
 }
 

@@ -14,9 +14,9 @@ const (
 	patternFlags = "-e -f --regexp --file"
 	grepValued   = `-A -B -C -m -d -D --after-context --before-context --context --max-count --include --exclude
 		--exclude-dir --exclude-from --directories --label`
-	ripgrepValued = `-A -B -C -m -g -t -T -j -M -E -r -d -G --after-context --before-context --context --max-count --glob
-		--iglob --type --type-not --type-add --threads --max-columns --max-depth --max-filesize --encoding --replace
-		--color --colors --sort --sortr --pre --ignore-file --ignore --ignore-dir`
+	ripgrepValued = `-A -B -C -m -g -t -T -j -M -E -r -d -G --after-context --before-context --context --max-count
+		--glob --iglob --type --type-not --type-add --threads --max-columns --max-depth --max-filesize --encoding
+		--replace --color --colors --sort --sortr --pre --ignore-file --ignore --ignore-dir`
 	// namesOnlyFlags show no line of a file.
 	namesOnlyFlags = "-l -q -c --files-with-matches --files-without-match --quiet --silent --count --name-only --files"
 )
@@ -95,10 +95,11 @@ func (c *call) ripgrep() {
 	}
 	unrestricted := len(g.Values("-u --unrestricted"))
 	walk := search.Walk{
-		SkipsHidden: !g.Has("-. --hidden") && unrestricted < 2 && c.Name != "ack" && (c.Name != "ag" || unrestricted == 0),
-		Ignores:     !g.HasLike("--no-ignore*") && unrestricted == 0 && c.Name != "ack",
-		Follows:     g.Has("-L --follow"),
-		Overrides:   true,
+		SkipsHidden: !g.Has("-. --hidden") && unrestricted < 2 && c.Name != "ack" &&
+			(c.Name != "ag" || unrestricted == 0),
+		Ignores:   !g.HasLike("--no-ignore*") && unrestricted == 0 && c.Name != "ack",
+		Follows:   g.Has("-L --follow"),
+		Overrides: true,
 	}
 	if walk.Ignores {
 		walk.IgnoreFiles = []string{".ignore", ".rgignore"}

@@ -33,9 +33,9 @@ const telltales = "rm rimraf find git ssh scp rsync curl sh bash sudo docker kub
 	"npx make psql mysql"
 
 // buildTools have subcommands that sound like an effect and are not one.
-const buildTools = `go dotnet pipenv ansible-vault bundle bundler zig cmake bazel bazelisk ninja meson tox mvn mvnw gradle
-	gradlew sbt lein cargo poetry uv pdm rye hatch pixi composer gem flutter dart mix swift pod cabal stack ng rails
-	direnv`
+const buildTools = `go dotnet pipenv ansible-vault bundle bundler zig cmake bazel bazelisk ninja meson tox mvn mvnw
+	gradle gradlew sbt lein cargo poetry uv pdm rye hatch pixi composer gem flutter dart mix swift pod cabal stack ng
+	rails direnv`
 
 // guess reads the arguments of a program that no table describes.
 func (c *call) guess() {

@@ -17,9 +17,9 @@ type installer struct{ programs, sub, valued string }
 const (
 	nodeInstallFlags = packageDirFlags + " " + workspaceFlags + ` --registry --tag --omit --include --loglevel --cache
 		--reporter --store-dir --network-timeout --cache-folder --before --cpu --os --backend --mode`
-	pipFlags = `-r -c -e -i -t -f -p --requirement --constraint --editable --index-url --extra-index-url --target --prefix
-		--root --find-links --python --trusted-host --upgrade-strategy --only-binary --no-binary --cache-dir --group -G
-		--extra --optional --package --index --source --timeout --platform --python-version --progress-bar`
+	pipFlags = `-r -c -e -i -t -f -p --requirement --constraint --editable --index-url --extra-index-url --target
+		--prefix --root --find-links --python --trusted-host --upgrade-strategy --only-binary --no-binary --cache-dir
+		--group -G --extra --optional --package --index --source --timeout --platform --python-version --progress-bar`
 	systemInstallers = "apt apt-get aptitude yum dnf microdnf tdnf zypper apk pkg port snap opkg xbps-install eopkg"
 )
 

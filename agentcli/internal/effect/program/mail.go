@@ -19,7 +19,8 @@ func (c *call) mailFlags() (valued, reading string) {
 		return "-f -F -r -a -C -S -b -o -q? -M? --from --account --host --port",
 			"-q -M -P -S --version --help --serverinfo --pretend --configure"
 	}
-	return "-s -a -A -b -c -r -S -q -u -F -i --subject --attach --append", "-H -L -e -f -p -Z -z -V -D -Q --version --help"
+	return "-s -a -A -b -c -r -S -q -u -F -i --subject --attach --append",
+		"-H -L -e -f -p -Z -z -V -D -Q --version --help"
 }
 
 // mail handles the classic mail programs, which also read mail and queues.

@@ -59,7 +59,8 @@ func (s statement) removes(i int) bool {
 
 // changes reports whether the statement changes rows or schema.
 func (s statement) changes() bool {
-	const verbs = "insert update delete merge replace upsert truncate alter drop create call do rename load import restore"
+	const verbs = "insert update delete merge replace upsert truncate alter drop create call do " +
+		"rename load import restore"
 	switch {
 	case s.is(0, "create") && s.is(1, "temp temporary"):
 		return false

@@ -2,9 +2,8 @@ package program
 
 // adminRules change the system's services, users, firewall or packages.
 var adminRules = []rule{
-	{"systemctl", "start|stop|restart|reload*|try-restart|enable|disable|reenable|mask|unmask|kill|daemon-re*|edit|" +
-		"link|" +
-		"isolate|set-*|reboot|poweroff|halt|suspend|hibernate !--user", administers},
+	{"systemctl", "start|stop|restart|reload*|try-restart|enable|disable|reenable|mask|unmask|kill|" +
+		"daemon-re*|edit|link|isolate|set-*|reboot|poweroff|halt|suspend|hibernate !--user", administers},
 	{"service rc-service invoke-rc.d", "* start|stop|restart|reload|force-reload", administers},
 	{"update-rc.d rc-update chkconfig", "... add|del|delete|remove|defaults|enable|disable|on|off", administers},
 	{"launchctl", "load|unload|bootstrap|bootout|enable|disable|kickstart|remove|reboot|config", administers},
@@ -40,7 +39,8 @@ var adminRules = []rule{
 		"!status|log", administers},
 	{"dpkg", "-i|-r|-P|--install|--remove|--purge|--configure", administers},
 	{"rpm", "-i|-U|-e|--install|--upgrade|--erase !-q", administers},
-	{"pacman yay paru", "-S|-R|-U|--sync|--remove|--upgrade !-Ss|-Si|-Sl|-Sg|--search|--info|-Q|-h|-p|--print", administers},
+	{"pacman yay paru", "-S|-R|-U|--sync|--remove|--upgrade !-Ss|-Si|-Sl|-Sg|--search|--info|-Q|-h|-p|--print",
+		administers},
 	{"nixos-rebuild darwin-rebuild", "switch|boot", administers},
 
 	{"dpkg rpm", "* -i|--install !-q", installs},
@@ -84,19 +84,17 @@ var accessRules = []rule{
 	{"glab", "token create|revoke|rotate", grants},
 	{"aws", "... help $", harmless},
 	{"aws", "iam|sso-admin|identitystore " + accessVerbs, grants},
-	{"aws", "* put-*-policy|put-*policy|delete-*-policy|put-*-acl|*t-public-access-block|delete-public-access-block|" +
-		"add-permission|remove-permission|set-*-policy|*-security-group-*gress|modify-security-group-rules|" +
-		"create-grant|" +
-		"revoke-grant|import-key-pair|create-key-pair|create-access-entry|associate-access-policy !get-*|describe-*|" +
-		"autoscaling", grants},
+	{"aws", "* put-*-policy|put-*policy|delete-*-policy|put-*-acl|*t-public-access-block|" +
+		"delete-public-access-block|add-permission|remove-permission|set-*-policy|" +
+		"*-security-group-*gress|modify-security-group-rules|create-grant|revoke-grant|import-key-pair|" +
+		"create-key-pair|create-access-entry|associate-access-policy !get-*|describe-*|autoscaling", grants},
 	{"aws", "secretsmanager create-*|put-*|update-*|rotate-*|delete-*", grants},
 	{"aws", "ssm put-parameter --type=SecureString", grants},
 	{"aws", "--acl=public*|--acl=authenticated-read|--publicly-accessible|--grants|--launch-permission", grants},
 	{"aws", "s3 presign", grants},
 	{"gcloud bq", "... add-iam-policy-binding|remove-iam-policy-binding|set-iam-policy", grants},
-	{"gcloud", "... iam|firewall-rules|secrets|ssh-keys|api-keys|users ... create|delete|update|add|remove|" +
-		"set-password|" +
-		"disable|enable|destroy", grants},
+	{"gcloud", "... iam|firewall-rules|secrets|ssh-keys|api-keys|users ... create|delete|update|add|" +
+		"remove|set-password|disable|enable|destroy", grants},
 	{"gcloud", "--allow-unauthenticated|--authorized-networks", grants},
 	{"gsutil", "iam|acl|defacl ch|set", grants},
 	{"az azure", "role assignment|definition create|delete|update", grants},
@@ -150,8 +148,8 @@ var migrationRules = []rule{
 	{"prisma", "db push|seed", migrates},
 	{"drizzle-kit", "push|push:*|migrate", migrates},
 	{"drizzle-kit", "push|push:*", harmless}, // It is no release.
-	{"rails rake", "... db:migrate|db:migrate:*|db:rollback|db:seed*|db:setup|db:prepare|db:create*|db:drop*|db:reset|" +
-		"db:purge|db:schema:load|db:truncate_all !db:migrate:status", migrates},
+	{"rails rake", "... db:migrate|db:migrate:*|db:rollback|db:seed*|db:setup|db:prepare|db:create*|" +
+		"db:drop*|db:reset|db:purge|db:schema:load|db:truncate_all !db:migrate:status", migrates},
 	{"manage.py django-admin django", "migrate|flush|loaddata|reset_db !--plan|--check", migrates},
 	{"alembic", "upgrade|downgrade|stamp !--sql", migrates},
 	{"flask", "db upgrade|downgrade|stamp !--sql", migrates},
@@ -159,7 +157,8 @@ var migrationRules = []rule{
 	{"console", "doctrine:migrations:migrate|doctrine:*:drop|doctrine:schema:update|doctrine:fixtures:load", migrates},
 	{"knex", "migrate:latest|migrate:up|migrate:down|migrate:rollback|seed:run", migrates},
 	{"sequelize sequelize-cli", "db:* !db:migrate:status", migrates},
-	{"typeorm mikro-orm", "migration:run|migration:revert|migration:up|migration:down|schema:sync|schema:drop", migrates},
+	{"typeorm mikro-orm", "migration:run|migration:revert|migration:up|migration:down|schema:sync|schema:drop",
+		migrates},
 	{"flyway liquibase", "migrate|clean|repair|baseline|undo|update|rollback*|dropAll|drop-all", migrates},
 	{"goose dbmate migrate sql-migrate node-pg-migrate db-migrate", "... up|up-to|down|down-to|redo|reset|drop|" +
 		"rollback|migrate|force|goto", migrates},
@@ -185,5 +184,4 @@ var migrationRules = []rule{
 }
 
 const migrationTasks = "migrate|migrate:up|migrate:down|migrate:deploy|migrate:prod*|migrate-up|migrate-down|" +
-	"db:migrate|" +
-	"db:migrate:prod*|db:push|db:seed|db:reset|db:drop|db:rollback|db-migrate|migration:run"
+	"db:migrate|db:migrate:prod*|db:push|db:seed|db:reset|db:drop|db:rollback|db-migrate|migration:run"

@@ -50,9 +50,10 @@ const (
 		ssh-copy-id curl wget xargs env sh bash zsh npm pnpm yarn bun venv virtualenv uv lsof fuser kill pkill pgrep
 		direnv python py wc md5 md5sum sha1sum sha256sum shasum cksum ` + archivers
 
-	// notReadFlags matches the flags whose value is not a file to show: an output, a pattern, or a key that is only used.
-	notReadFlags = "-o|--out*|-out|-i|--identity*|--*key|--*key-file|--*cert|--kubeconfig|--*exclude*|--*ignore*|-x|-m|" +
-		"--message|--name|--prefix|--*dir"
+	// notReadFlags matches the flags whose value is not a file to show: an output, a pattern, or a key that is
+	// only used.
+	notReadFlags = "-o|--out*|-out|-i|--identity*|--*key|--*key-file|--*cert|--kubeconfig|--*exclude*|--*ignore*|" +
+		"-x|-m|--message|--name|--prefix|--*dir"
 )
 
 // A writer is a program that changes the files it is given.
@@ -64,6 +65,9 @@ type writer struct {
 }
 
 const operands = "operands"
+
+// unbundled lists the writers whose long flags have one dash, so that -count holds no -o.
+const unbundled = "go gcc g++ cc clang openssl plutil textutil"
 
 var writers = []writer{
 	{"chattr chflags xattr mount", "", operands, (*shell.Call).Alters},

@@ -67,9 +67,8 @@ var releaseRules = []rule{
 // the words that make any task a rehearsal.
 const (
 	notDeployTasks = "*deploy*check*|*deploy*test*|*deploy*plan*|*deploy*status*|*deploy*diff*|*deploy*log*|" +
-		"*deploy*local*|*publish*local*|" +
-		"release:*notes|release:*check*|release:*build|release:*test*|release:*verify*|pre-deploy|test-deploy|" +
-		"test:deploy|check-deploy|check:deploy|lint:deploy|build-deploy"
+		"*deploy*local*|*publish*local*|release:*notes|release:*check*|release:*build|release:*test*|" +
+		"release:*verify*|pre-deploy|test-deploy|test:deploy|check-deploy|check:deploy|lint:deploy|build-deploy"
 	dryTasks = "*dry*|DRY_RUN=*"
 )
 
@@ -131,6 +130,7 @@ var peopleRules = []rule{
 	{"wakeonlan etherwake ether-wake wol", "*", operates},
 	{"chip-tool", "onoff|doorlock|levelcontrol|thermostat !read|subscribe", operates},
 	{"mosquitto_pub", "-t=*/set|-t=*/set/*|-t=cmnd/*|-t=*/command*|-t=home*|-t=*lock*|--topic=*/set", operates},
-	{"mosquitto_pub", "-t|--topic !-t=*/set|-t=*/set/*|-t=cmnd/*|-t=*/command*|-t=home*|-t=*lock*|--topic=*/set", messages},
+	{"mosquitto_pub", "-t|--topic !-t=*/set|-t=*/set/*|-t=cmnd/*|-t=*/command*|-t=home*|-t=*lock*|--topic=*/set",
+		messages},
 	{"shortcuts", "run *ock*|*ight*|*hermostat*|*arage*|*oor*", operates},
 }

@@ -1,15 +1,11 @@
 package program
 
-const containerFlags = `-a -c -e -h -l -m -p -u -v -w --add-host --annotation --attach --cap-add --cap-drop
-	--cgroupns --cidfile --cpu-shares
-	--cpus --cpuset-cpus --detach-keys --device --dns --entrypoint --env --env-file --expose --gpus --group-add
-	--health-cmd
-	--health-interval --health-retries --health-timeout --hostname --index --ip --ipc --label --link --log-driver
-	--log-opt --memory
-	--memory-swap --mount --name --net --network --network-alias --pid --pids-limit --platform --pod --publish
-	--pull --restart --runtime
-	--security-opt --shm-size --stop-signal --stop-timeout --sysctl --tmpfs --ulimit --user --userns --volume
-	--volumes-from --workdir`
+const containerFlags = `-a -c -e -h -l -m -p -u -v -w --add-host --annotation --attach --cap-add --cap-drop --cgroupns
+	--cidfile --cpu-shares --cpus --cpuset-cpus --detach-keys --device --dns --entrypoint --env --env-file --expose
+	--gpus --group-add --health-cmd --health-interval --health-retries --health-timeout --hostname --index --ip --ipc
+	--label --link --log-driver --log-opt --memory --memory-swap --mount --name --net --network --network-alias --pid
+	--pids-limit --platform --pod --publish --pull --restart --runtime --security-opt --shm-size --stop-signal
+	--stop-timeout --sysctl --tmpfs --ulimit --user --userns --volume --volumes-from --workdir`
 
 const uvFlags = "-p -w --python --with --with-requirements --from --project --package --extra --group --env-file " +
 	"--index --index-url --spec"

@@ -12,8 +12,8 @@ import (
 // This file finds the targets of the effects that the tables give.
 
 // fileDeleters lists the programs in the tables whose deletions are of local files.
-const fileDeleters = `tar bsdtar gnutar zip 7z 7za rar fdupes jdupes rdfind fclones symlinks gio tmpwatch tmpreaper scrub
-	trash-rm remove-item rd erase clear-content cmake bleachbit npkill exiftool hg sl svn cvs p4`
+const fileDeleters = `tar bsdtar gnutar zip 7z 7za rar fdupes jdupes rdfind fclones symlinks gio tmpwatch tmpreaper
+	scrub trash-rm remove-item rd erase clear-content cmake bleachbit npkill exiftool hg sl svn cvs p4`
 
 func (c *call) ruleTargets(e effect.Effect, l argv.Line, used int) []effect.Target {
 	const recipientFlags = "--to -to -t --cc --bcc --target --recipient --phone-number --to-addresses"
@@ -23,7 +23,8 @@ func (c *call) ruleTargets(e effect.Effect, l argv.Line, used int) []effect.Targ
 		// There may be other ways to name a recipient, so these are not certain.
 		return recipients(l.Values(recipientFlags).Map(word.Word.Doubt))
 	case deletes:
-		if c.Is(fileDeleters) || c.Name == "git" && l.Operands.At(0).In("reset checkout-index read-tree submodule clear") {
+		if c.Is(fileDeleters) ||
+			c.Name == "git" && l.Operands.At(0).In("reset checkout-index read-tree submodule clear") {
 			return c.PathTargets(rest.Map(word.Word.Doubt)...)
 		}
 		if len(rest) == 0 {
@@ -41,13 +42,14 @@ func (c *call) ruleTargets(e effect.Effect, l argv.Line, used int) []effect.Targ
 }
 
 // services pairs programs with the one site that they talk to.
-const services = `twitter:x.com t:x.com bird:x.com xurl:x.com twurl:x.com tweet:x.com stripe:stripe.com vercel:vercel.com
-	vc:vercel.com netlify:netlify.com ntl:netlify.com fly:fly.io flyctl:fly.io heroku:heroku.com wrangler:cloudflare.com
-	railway:railway.com surge:surge.sh`
+const services = `twitter:x.com t:x.com bird:x.com xurl:x.com twurl:x.com tweet:x.com stripe:stripe.com
+	vercel:vercel.com vc:vercel.com netlify:netlify.com ntl:netlify.com fly:fly.io flyctl:fly.io heroku:heroku.com
+	wrangler:cloudflare.com railway:railway.com surge:surge.sh`
 
 // ruleHost returns the host that a command names or always uses, or "".
 func (c *call) ruleHost(l argv.Line, rest word.List) word.Word {
-	const hostFlags = "--registry --repository-url --publish-url --server --host --target-host --url --source --instance"
+	const hostFlags = "--registry --repository-url --publish-url --server --host --target-host --url " +
+		"--source --instance"
 	if value := l.Value(hostFlags); value.Like("*.*|*localhost*") || value.HasGap() {
 		return hostOf(value)
 	}

@@ -11,8 +11,8 @@ const textFlags = "--message --body --title --subject --grep --notes --descripti
 
 // filePrograms take only the names of files as operands, and documents matches such names in any program.
 const (
-	filePrograms = `cat head tail less more bat wc nl ls ll tree stat file du cp mv ln rm rmdir mkdir touch chmod tee diff
-		sort uniq cut find fd vi vim nvim nano code prettier eslint`
+	filePrograms = `cat head tail less more bat wc nl ls ll tree stat file du cp mv ln rm rmdir mkdir touch chmod tee
+		diff sort uniq cut find fd vi vim nvim nano code prettier eslint`
 	documents = "*.md|*.mdx|*.txt|*.rst|*.pdf|*.png|*.jpg|*.svg|*.html|*.csv|*.log"
 	// gitFileVerbs are git's commands of that kind.
 	gitFileVerbs = "add diff log show blame status restore rm mv commit ls-files check-ignore"

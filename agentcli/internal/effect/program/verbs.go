@@ -53,11 +53,11 @@ var tellings = []telling{
 
 const (
 	// readingVerbs only look, and namingVerbs are followed by a name, which can be anything.
-	readingVerbs = "get|list|ls|show|view|cat|read|describe|info|status|log|logs|search|find|explain|help|inspect|diff|" +
-		"query|lookup|whois|man|doc|docs|print|history|completion|why"
-	namingVerbs = "edit|add|new|create|generate|g|init|install|uninstall|test|lint|check|validate|build|run|start|stop|" +
-		"restart|open|checkout|switch|use|clone|pull|download|fetch|watch|enable|disable|rename|set|exec|plan|select|" +
-		"activate|login"
+	readingVerbs = "get|list|ls|show|view|cat|read|describe|info|status|log|logs|search|find|explain|help|inspect|" +
+		"diff|query|lookup|whois|man|doc|docs|print|history|completion|why"
+	namingVerbs = "edit|add|new|create|generate|g|init|install|uninstall|test|lint|check|validate|build|run|start|" +
+		"stop|restart|open|checkout|switch|use|clone|pull|download|fetch|watch|enable|disable|rename|set|exec|plan|" +
+		"select|activate|login"
 	removingVerbs = "delete|del|destroy|remove|rm|drop|purge|prune|erase|wipe"
 	// groupNouns pass for reading verbs, but may also name a group of subcommands, as in `logs delete`.
 	groupNouns = "log|logs|history|doc|docs|query|view|search|status"
@@ -143,13 +143,15 @@ func (t telling) isIn(phrase string) bool {
 }
 
 // notDone matches the last words that make a phrase a setting or a question, as in --upload-limit or deploy-status.
-const notDone = readingVerbs + "|check|test|plan|limit|rate|speed|size|url|dir|key|keys|policy|protection|timeout|only|id"
+const notDone = readingVerbs + "|check|test|plan|limit|rate|speed|size|url|dir|key|keys|policy|" +
+	"protection|timeout|only|id"
 
 // subcommands returns the leading operands that may be verbs, and whether the command only looks.
 func (c *call) subcommands() (phrases []string, reads bool) {
 	const most = 6
 	// A last word after a flag is its value, unless the flag seldom has one.
-	const switches = "*=*|-v|-vv|-q|-y|-f|--|--verbose|--quiet|--yes|--force|--debug|--prod*|--all|--no-*|--action|--mode"
+	const switches = "*=*|-v|-vv|-q|-y|-f|--|--verbose|--quiet|--yes|--force|--debug|--prod*|--all|" +
+		"--no-*|--action|--mode"
 	for i, arg := range c.Args {
 		before := c.Args.At(i - 1)
 		isValue := before.IsFlag() && !before.Like(switches) && (i == len(c.Args)-1 || before.In(nameFlags))

@@ -82,7 +82,8 @@ func (c *Call) write(f effect.Finding, verb string, file word.Word, furthest rel
 }
 
 func (c *Call) access(f effect.Finding, verb string, file word.Word) {
-	if !c.Scope.Local() || file.Empty() || file.Like("-|/dev/*") && !file.Like("/dev/shm/*|*..*") || file.Len() > maxPath {
+	if !c.Scope.Local() || file.Empty() || file.Like("-|/dev/*") && !file.Like("/dev/shm/*|*..*") ||
+		file.Len() > maxPath {
 		return
 	}
 	// A path that is not known escapes the rules for files, so the likeliest one counts as known.

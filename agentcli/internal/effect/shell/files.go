@@ -17,7 +17,8 @@ func (s Scope) fileKey(file word.Word) string {
 }
 
 // disks matches the block devices that hold file systems.
-const disks = "/dev/sd*|/dev/hd*|/dev/vd*|/dev/xvd*|/dev/nvme*|/dev/mmcblk*|/dev/disk*|/dev/rdisk*|/dev/mapper/*|/dev/md*"
+const disks = "/dev/sd*|/dev/hd*|/dev/vd*|/dev/xvd*|/dev/nvme*|/dev/mmcblk*|/dev/disk*|/dev/rdisk*|" +
+	"/dev/mapper/*|/dev/md*"
 
 // Store remembers what the command puts in a file, in case it then runs it.
 func (c *Call) Store(file word.Word, data Stream) {

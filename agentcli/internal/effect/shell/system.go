@@ -14,8 +14,8 @@ const (
 	// notSystem matches the places in them that belong to a user.
 	notSystem = "/opt/homebrew/*|/usr/src/*|/usr/home/*"
 	// accessFiles matches the files that say who may log in, or act as root.
-	accessFiles = "*/authorized_keys|*/authorized_keys2|*/etc/sudoers*|*/etc/ssh/sshd_config*|*/etc/passwd|*/etc/shadow|" +
-		"*/etc/group|*/etc/pam.d/*|*/.rhosts|*/pg_hba.conf|*/.htpasswd"
+	accessFiles = "*/authorized_keys|*/authorized_keys2|*/etc/sudoers*|*/etc/ssh/sshd_config*|*/etc/passwd|" +
+		"*/etc/shadow|*/etc/group|*/etc/pam.d/*|*/.rhosts|*/pg_hba.conf|*/.htpasswd"
 )
 
 // checkSystem finds the effects that changing a file has by its place.

@@ -80,7 +80,8 @@ func (e *expansion) modify(name, suffix string) (value word.Word, rest string) {
 
 // isModifier leaves out a letter that starts a word, as in $image:test, which is written for bash.
 func isModifier(s string) bool {
-	return len(s) >= 2 && s[0] == ':' && strings.IndexByte("htreaAP", s[1]) >= 0 && (len(s) == 2 || !word.IsNameByte(s[2]))
+	return len(s) >= 2 && s[0] == ':' && strings.IndexByte("htreaAP", s[1]) >= 0 &&
+		(len(s) == 2 || !word.IsNameByte(s[2]))
 }
 
 func (e *expansion) applyModifier(name string, value word.Word, letter byte) word.Word {
