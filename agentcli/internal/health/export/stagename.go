@@ -8,6 +8,8 @@ import (
 // stageNames has Apple's identifiers first, and then the words of Health Auto
 // Export, which follows the phone's language. They are in lower case, without
 // spaces or hyphens. A line holds one family of languages.
+//
+//nolint:misspell // These are not English.
 var stageNames = [...]struct {
 	stage stage
 	names string
