@@ -54,9 +54,10 @@ func readGrep(args word.List, valued string, syntax search.Syntax) grep {
 // grep handles grep and its kin.
 func (c *call) grep() {
 	syntax := search.Basic
-	if c.Name == "egrep" {
+	switch c.Name {
+	case "egrep":
 		syntax = search.Extended
-	} else if c.Name == "fgrep" {
+	case "fgrep":
 		syntax = search.Fixed
 	}
 	g := readGrep(c.Args, grepValued, syntax)

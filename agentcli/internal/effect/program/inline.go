@@ -32,7 +32,8 @@ func (c *call) databaseIn(text word.Word) database {
 			return c.databaseAt(rest.Before("'\"` \n").Prepend(scheme))
 		}
 	}
-	const servers = "*psycopg*|*asyncpg*|*mysql*|*'pg'*|*\"pg\"*|*postgres*|*mongo*|*sqlalchemy*|*prisma*|*database_url*"
+	const servers = "*psycopg*|*asyncpg*|*mysql*|*'pg'*|*\"pg\"*|*postgres*|*mongo*|" +
+		"*sqlalchemy*|*prisma*|*database_url*"
 	if lower := text.Lower(); word.Like(lower, servers) && !word.Like(lower, "*sqlite*|*localhost*|*127.0.0.1*") {
 		return database{}
 	}
