@@ -20,6 +20,15 @@ test("a request is stored, logged, announced and then acked", async () => {
   assert.deepEqual(relay.mailbox, []);
 });
 
+test("requests that come together are taken oldest first", async () => {
+  const channel = await FakeChannel.start();
+  for (const left of [1700, 1500, 1600]) await channel.ask(`r${left}`, {}, left);
+  assert.deepEqual(
+    (await receive(channel.agent, 0)).notices.map(({ body }) => body),
+    ["Do r1500", "Do r1600", "Do r1700"],
+  );
+});
+
 test("a lost ack, and two readers at once, make no second card", async () => {
   const relay = await FakeChannel.start();
   await relay.ask("r1");

@@ -23,8 +23,7 @@ export async function receive(agent: Agent, waitSeconds: number, signal?: AbortS
   const notices: Notice[] = [];
   const receipts: string[] = [];
   const failures: unknown[] = [];
-  // The hello goes first, so that the agent has its name before anything is logged under it.
-  for (const item of items.toSorted((a, b) => Number(b.id === "hello") - Number(a.id === "hello"))) {
+  for (const item of items.toSorted(inOrder)) {
     try {
       const notice = await accept(agent.id, item);
       if (notice) notices.push(notice);
@@ -38,6 +37,13 @@ export async function receive(agent: Agent, waitSeconds: number, signal?: AbortS
   if (failures.length > 0) throw failures[0];
   return { count: items.length, notices };
 }
+
+/**
+ * The hello goes first, so that the agent has its name before anything is logged under it. The relay keeps no
+ * order, and of two requests the one with less time left is the older.
+ */
+const inOrder = (a: Item, b: Item) =>
+  Number(b.id === "hello") - Number(a.id === "hello") || a.expiresIn - b.expiresIn;
 
 /** The message could not be opened, or its handler refused it. */
 class Unreadable extends Error {}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/agentconstitution/agent-constitution/localstack/kit/browser"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
 
 func TestBrowserShowsWhyAnAgentDeniesEveryCall(t *testing.T) {
@@ -30,10 +31,16 @@ func TestBrowserShowsWhyAnAgentDeniesEveryCall(t *testing.T) {
 
 func TestBrowserFloodOffersAPause(t *testing.T) {
 	app, agent := browser.Paired(t)
+	rulesAwait(t, agent, "Ask before deleting files")
+	var held []*harness.Process
 	for i := range 21 {
-		agent.Run(askArgs(fmt.Sprint("Flood ", i), "--timeout", "0")...).Want(1)
+		held = append(held, agent.Hook(fmt.Sprint("rm -r /srv/photos/", i)))
 	}
 	app.TapIn("is asking too much at once", "Pause agent")
 	app.Wait("is paused")
 	app.WaitGone("too much at once")
+	for _, hook := range held {
+		hook.Wait().Want(0, "deny")
+	}
+	app.Wait("Nothing is waiting")
 }
