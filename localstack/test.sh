@@ -28,8 +28,8 @@ needs() {
     compat) echo released apidiff chromium app ;;
     rig) echo moto rie ece chromium app ;;
     openclaw) echo openclaw chromium app namespaces ;;
-    claude-code) echo claude-code chromium app namespaces ;;
-    hosts) echo claude-code codex gemini opencode copilot openclaw namespaces ;;
+    claude-code) echo claude-code chromium app namespaces sandbox ;;
+    hosts) echo claude-code codex gemini opencode copilot openclaw namespaces sandbox ;;
     mcp) echo mcp ;;
     mounts) echo namespaces ;;
   esac

@@ -94,6 +94,7 @@ install() {
       ;;
     chromium) command -v chromium || command -v chromium-browser || command -v google-chrome || system chromium chromium ;;
     caddy | ruby) system "$1" "$1" ;;
+    sandbox) system bwrap bubblewrap && system socat socat && system python3 python3 ;;
     certutil) system certutil libnss3-tools ;;
     webkit) system WebKitWebDriver webkit2gtk-driver && system Xvfb xvfb ;;
     qemu) system qemu-aarch64 qemu-user ;;
