@@ -5,12 +5,14 @@
 package openclaw
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -151,6 +153,18 @@ func (g *Gateway) start(mail bool) {
 	g.Write("../openclaw.json", fmt.Sprintf(config, token, model.URL+"/v1", servers))
 	harness.Start(t, g.Exec(g.Binary, "setup", "--host", "openclaw")).Wait().Want(0, "openclaw gateway restart")
 
+	// On a busy machine OpenClaw can miss a deadline of its own for a lease, and asks to be started again.
+	err := g.run()
+	for tries := 1; err != nil && tries < 4 && strings.Contains(g.Log(), "lease heartbeat did not become ready"); tries++ {
+		err = g.run()
+	}
+	harness.Must(t, err)
+	shared.ready = true
+}
+
+// run starts the Gateway and waits until it is ready. Its error is that the Gateway exited.
+func (g *Gateway) run() error {
+	t := g.t
 	log, err := os.Create(g.logPath())
 	harness.Must(t, err)
 	defer log.Close()
@@ -162,13 +176,13 @@ func (g *Gateway) start(mail bool) {
 	for deadline := time.After(patience); !g.ready(); {
 		select {
 		case err := <-exited:
-			t.Fatalf("the Gateway exited: %v", err)
+			return errors.Join(errors.New("the Gateway exited"), err)
 		case <-deadline:
 			t.Fatal("gave up waiting for the Gateway, and for the plugin's first tick")
 		case <-time.After(200 * time.Millisecond):
 		}
 	}
-	shared.ready = true
+	return nil
 }
 
 func (g *Gateway) ready() bool {
