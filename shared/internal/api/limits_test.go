@@ -86,6 +86,17 @@ func (f *failingPut) Put(ctx context.Context, box store.Mailbox, message store.M
 	return f.Store.Put(ctx, box, message)
 }
 
+// slowToForget lets before run ahead of each ForgetNotice.
+type slowToForget struct {
+	store.Store
+	before func()
+}
+
+func (s *slowToForget) ForgetNotice(ctx context.Context, id string) (store.Notice, error) {
+	s.before()
+	return s.Store.ForgetNotice(ctx, id)
+}
+
 func TestAPushThatIsNotStoredCoversNoOther(t *testing.T) {
 	t.Run("another comes after it", func(t *testing.T) {
 		onBench(t, func(t *testing.T, b *bench) {
@@ -101,6 +112,15 @@ func TestAPushThatIsNotStoredCoversNoOther(t *testing.T) {
 			b.subscribe("")
 			b.api.cfg.Store = &failingPut{b.db, func() { equal(t, notified(b.agent, "&id=other"), true) }}
 			b.agent.Push("&id=lost", "{}").Refused(503, "unavailable")
+			equal(t, len(b.phone.sent), 1)
+		})
+	})
+	t.Run("another comes while it is refused", func(t *testing.T) {
+		onBench(t, func(t *testing.T, b *bench) {
+			b.subscribe("")
+			b.api.cfg.DailyBytes = 1
+			b.api.cfg.Store = &slowToForget{b.db, func() { equal(t, notified(b.agent, "&id=other"), true) }}
+			b.agent.Push("", object(maxSmall+1)).Refused(429, "daily_limit")
 			equal(t, len(b.phone.sent), 1)
 		})
 	})

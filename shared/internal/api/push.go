@@ -84,15 +84,15 @@ func (a *API) deliver(
 	covered := last.Window == push.Notice.Window && last.Message != message.ID && !passesAsAlert(push, before)
 	notify := func() bool { return a.notify(ctx, before.Device, wire.Notification{ChannelID: push.Channel}) == nil }
 
-	refused := a.limit(push, before)
-	if err = refused; err == nil {
+	if err = a.limit(push, before); err == nil {
 		err = a.cfg.Store.Put(ctx, box, message)
 	}
 	if err == nil {
 		return notifies && (covered || notify()), nil
 	}
-	// Later pushes count on this one's notification. Those that have come already get it now.
-	if notifies && !covered && a.giveUpNotice(ctx, push) && refused == nil {
+	// Later pushes count on this one's notification. Those that have come already get it now,
+	// unless the rate has refused them too.
+	if notifies && !covered && a.giveUpNotice(ctx, push) && before.Earlier < a.cfg.PushRate {
 		notify()
 	}
 	return false, err
