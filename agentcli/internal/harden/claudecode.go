@@ -3,8 +3,13 @@ package harden
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
@@ -19,6 +24,7 @@ func setClaudeCode(p *plan.Plan, path string, site *host.Site, sandbox bool) {
 		p.Delete(plan.File{Path: path})
 		return
 	}
+	p.Fail(checkOtherSettings(filepath.Dir(path)))
 	hooks := object{}
 	for _, entry := range claudecode.Entries(*site) {
 		hooks[entry.Event] = []any{entry.Value}
@@ -38,6 +44,23 @@ func setClaudeCode(p *plan.Plan, path string, site *host.Site, sandbox bool) {
 	encoder.SetEscapeHTML(false)
 	p.Fail(encoder.Encode(settings))
 	p.Write(plan.File{Path: path, Text: text.Bytes(), Mode: 0o644})
+}
+
+// checkOtherSettings refuses where the admin's own files switch hooks off for everyone.
+func checkOtherSettings(dropIns string) (err error) {
+	paths := []string{filepath.Join(filepath.Dir(dropIns), "managed-settings.json")}
+	entries, _ := os.ReadDir(dropIns) // It may be still to make.
+	for _, entry := range entries {
+		if name := entry.Name(); filepath.Ext(name) == ".json" && !strings.HasPrefix(name, ".") {
+			paths = append(paths, filepath.Join(dropIns, name))
+		}
+	}
+	for _, path := range paths {
+		if settings, _ := plan.ReadJSON(path); settings.Get("disableAllHooks").Is(true) {
+			err = errors.Join(err, fmt.Errorf("%s sets disableAllHooks; take that out", path))
+		}
+	}
+	return err
 }
 
 // claudeCodeLacks names what its sandbox needs, without which it would refuse to start.

@@ -20,6 +20,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/codex"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/copilot"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 )
 
@@ -73,6 +74,15 @@ func (t target) site() *host.Site {
 type Root string
 
 func (r Root) path(path string) string { return filepath.Join(string(r), path) }
+
+// confine refuses a path that a link leads out of an image, and so onto this machine.
+func (r Root) confine(path string) error {
+	folder := machine.Resolve(filepath.Dir(path))
+	if rel, err := filepath.Rel(machine.Resolve(r.path("/")), folder); err != nil || !filepath.IsLocal(rel) {
+		return fmt.Errorf("a link leads out of %s, to %s; make it a relative link that stays inside", r, folder)
+	}
+	return nil
+}
 
 // record is what has been hardened.
 type record struct {
@@ -186,6 +196,9 @@ func (c Change) plan() (*plan.Plan, Outcome, error) {
 		c.planOwnFiles(p, rec, &footprint)
 		c.planHosts(p, rec)
 	}
+	for _, change := range p.Changes() {
+		p.Fail(c.Root.confine(change.Path))
+	}
 	if err := p.Err(); err != nil {
 		return nil, outcome, fmt.Errorf("nothing was changed; correct this and try again:\n%w", err)
 	}
@@ -232,11 +245,28 @@ func (c Change) planOwnFiles(p *plan.Plan, rec record, footprint *plan.Footprint
 
 // checkOwners refuses a place on this machine that someone other than root could change.
 func (c Change) checkOwners(p *plan.Plan, path string) {
-	for ; c.Root == "" && path != "/"; path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err == nil && (owner(info) != 0 || info.Mode()&0o022 != 0) {
+	if c.Root != "" {
+		return
+	}
+	for _, path := range holders(path) {
+		if info, err := os.Stat(path); err == nil && path != "/" && (owner(info) != 0 || info.Mode()&0o022 != 0) {
 			p.Fail(fmt.Errorf("%s can be changed by others than root; run chown root and chmod go-w on it", path))
 		}
 	}
+}
+
+// holders returns a path and the folders above it, and the same for where each link among them leads.
+// Whoever can change one of them can change what the path holds.
+func holders(path string) (paths []string) {
+	for ; !slices.Contains(paths, path); path = filepath.Dir(path) {
+		paths = append(paths, path)
+	}
+	for _, named := range paths {
+		for target := machine.Resolve(named); !slices.Contains(paths, target); target = filepath.Dir(target) {
+			paths = append(paths, target)
+		}
+	}
+	return paths
 }
 
 func owner(info fs.FileInfo) int { return int(info.Sys().(*syscall.Stat_t).Uid) }

@@ -5,10 +5,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/claudecode"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
 
@@ -175,4 +177,60 @@ func FuzzRequirements(f *testing.F) {
 			t.Errorf("added %q, removed %q", added, removed)
 		}
 	})
+}
+
+func TestNoLinkLeadsAChangeOutOfTheRoot(t *testing.T) {
+	for link, target := range map[string]string{"etc/codex": "", "opt": "", requirementsFile: "mine.toml"} {
+		c, outside := newChange(t, nil), newChange(t, map[string]string{"mine.toml": "# mine\n"})
+		harness.Must(t, os.MkdirAll(filepath.Dir(c.Root.path(link)), 0o755))
+		harness.Must(t, os.Symlink(outside.Root.path(target), c.Root.path(link)))
+		before := tree(t, outside)
+		if _, err := Apply(c); err == nil || !maps.Equal(tree(t, outside), before) {
+			t.Errorf("through %s: %v, %v", link, err, tree(t, outside))
+		}
+	}
+}
+
+func TestTheFoldersAboveALinksTargetHoldItToo(t *testing.T) {
+	c := newChange(t, map[string]string{"home/me/codex/requirements.toml": "", "etc/hosts": ""})
+	harness.Must(t, os.Symlink("../home/me/codex", c.Root.path("etc/codex")))
+	home, err := filepath.EvalSymlinks(c.Root.path("home/me"))
+	harness.Must(t, err)
+	if got := holders(c.Root.path(requirementsFile)); !slices.Contains(got, home) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnAdminsOwnSwitchIsNotTakenForHardening(t *testing.T) {
+	folder := filepath.Dir(claudecode.AdminSettings())
+	for _, name := range []string{folder + "/../managed-settings.json", folder + "/90-ours.json"} {
+		c := newChange(t, nil)
+		apply(t, c)
+		write(t, c, name, `{"disableAllHooks": true}`)
+		if _, err := Apply(c); err == nil || !strings.Contains(problems(t, c.Root), "disableAllHooks") {
+			t.Errorf("%s: %v, and %q", name, err, problems(t, c.Root))
+		}
+		c.Remove = true
+		apply(t, c)
+	}
+}
+
+func TestAnEditedFileKeepsItsGroup(t *testing.T) {
+	c := newChange(t, map[string]string{requirementsFile: "# mine\n"})
+	group := func() uint32 {
+		info, err := os.Stat(c.Root.path(requirementsFile))
+		harness.Must(t, err)
+		return info.Sys().(*syscall.Stat_t).Gid
+	}
+	first := group()
+	groups, _ := os.Getgroups()
+	if !slices.ContainsFunc(append(groups, int(first)+1), func(id int) bool {
+		return id != int(first) && os.Chown(c.Root.path(requirementsFile), -1, id) == nil
+	}) {
+		t.Skip("this user has only one group")
+	}
+	want := group()
+	if apply(t, c); group() != want {
+		t.Errorf("the group was %d, and is %d", want, group())
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"syscall"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
@@ -50,7 +49,7 @@ func (r Root) Inspect() (hooks []Hook, err error) {
 // locked reports whether this user can neither change a file, nor move it or a folder above it.
 func locked(path string) bool {
 	const writable = 2
-	for ; ; path = filepath.Dir(path) {
+	for _, path := range holders(path) {
 		info, err := os.Stat(path)
 		if err != nil {
 			return false
@@ -59,10 +58,8 @@ func locked(path string) bool {
 		if !errors.Is(refusal, syscall.EROFS) && (refusal == nil || owner(info) == os.Geteuid()) {
 			return false
 		}
-		if path == filepath.Dir(path) {
-			return true
-		}
 	}
+	return true
 }
 
 // Outdated reports whether the admin's copy of agentcli is another than that one.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/plainfile"
 )
@@ -19,6 +20,8 @@ type File struct {
 	Text []byte
 	// Mode is the permissions, or fs.ModeSymlink for a link to the path in Text.
 	Mode fs.FileMode
+
+	replaces fs.FileInfo // the user's file whose owner it keeps, or nil
 }
 
 // Unpack returns the files under an embedded folder as they should be in dir. Scripts can be run.
@@ -81,6 +84,12 @@ func (f File) writeAt(path string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
+	}
+	if f.replaces != nil {
+		// Each fails only for one who may not give a file away, and who then keeps it.
+		old := f.replaces.Sys().(*syscall.Stat_t)
+		_ = file.Chown(-1, int(old.Gid))
+		_ = file.Chown(int(old.Uid), -1)
 	}
 	_, err = file.Write(f.Text)
 	return errors.Join(err, file.Chmod(f.Mode), file.Sync(), file.Close())

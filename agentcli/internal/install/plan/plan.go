@@ -83,12 +83,19 @@ func (p *Plan) Read(path string) ([]byte, error) {
 // Write puts files of our own in place.
 func (p *Plan) Write(files ...File) {
 	for _, f := range files {
-		p.forget(f.Path)
-		if !f.current() {
-			p.noteCreated(filepath.Dir(f.Path))
-			p.put(f)
+		if f.current() {
+			p.forget(f.Path)
+		} else {
+			p.Replace(f)
 		}
 	}
+}
+
+// Replace puts a file in the place of whatever is there, even a link to an equal one.
+func (p *Plan) Replace(f File) {
+	p.forget(f.Path)
+	p.noteCreated(filepath.Dir(f.Path))
+	p.put(f)
 }
 
 // Delete takes away files of our own.
@@ -101,7 +108,7 @@ func (p *Plan) Delete(files ...File) {
 	}
 }
 
-// Edit changes a file of the user's, keeping its mode and any link to it. The
+// Edit changes a file of the user's, keeping its mode, its owner and any link to it. The
 // mode given is for a new file. One that a plan made goes when nothing is left in it.
 func (p *Plan) Edit(path string, mode fs.FileMode, change func(old []byte) ([]byte, error)) {
 	text, err := p.Read(path)
@@ -127,7 +134,7 @@ func (p *Plan) Edit(path string, mode fs.FileMode, change func(old []byte) ([]by
 		p.Fail(fmt.Errorf("%s is a link to nothing: correct or remove it", path))
 	default:
 		p.noteCreated(path)
-		p.put(File{Path: target, Text: text, Mode: mode})
+		p.put(File{Path: target, Text: text, Mode: mode, replaces: info})
 	}
 }
 
