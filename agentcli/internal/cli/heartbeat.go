@@ -48,6 +48,19 @@ func (e *env) heartbeat(ctx context.Context) error {
 	return err
 }
 
+func (e *env) beater(pairing *state.Pairing) heartbeat.Beater {
+	store := e.policy(pairing)
+	return heartbeat.Beater{
+		Home: store.Home, Policy: store, Version: e.version,
+		Warn: func(err error) { e.notef("agentcli: %v", err) },
+		Report: func(ctx context.Context, beat *message.Heartbeat) {
+			if g, err := e.gate(); err == nil {
+				g.Report(ctx, beat)
+			}
+		},
+	}
+}
+
 func (e *env) beat(ctx context.Context, ifDue bool) (heartbeat.Result, error) {
 	home, err := e.home()
 	if err != nil {
@@ -57,12 +70,7 @@ func (e *env) beat(ctx context.Context, ifDue bool) (heartbeat.Result, error) {
 	if unpaired != nil && !errors.Is(unpaired, state.ErrNotPaired) {
 		return heartbeat.Result{}, unpaired
 	}
-	b := heartbeat.Beater{Home: home, Policy: e.policy(pairing), Version: e.version, Warn: func(err error) { e.notef("agentcli: %v", err) }}
-	b.Report = func(ctx context.Context, beat *message.Heartbeat) {
-		if g, err := e.gate(); err == nil {
-			g.Report(ctx, beat)
-		}
-	}
+	b := e.beater(pairing)
 	run := b.Beat
 	if ifDue {
 		run, unpaired = b.BeatIfDue, nil

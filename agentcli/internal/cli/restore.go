@@ -2,12 +2,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
-
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/heartbeat"
 )
 
 func restoreCommand(e *env) *cobra.Command {
@@ -39,30 +38,37 @@ func (e *env) restore(ctx context.Context, sequence int64, yes bool) error {
 	if err != nil {
 		return err
 	}
-	home, _ := e.home() // The pairing needed it too.
-	beater := heartbeat.Beater{Home: home, Policy: e.policy(pairing), Version: e.version, Warn: func(err error) { e.notef("agentcli: %v", err) }}
+	beater := e.beater(pairing)
 	restoration, err := beater.PlanRestore(ctx, sequence)
 	if err != nil {
 		return err
 	}
 	for _, path := range restoration.Lost {
-		e.notef("No copy of %s was kept from then.", visible(in.Abbreviate(path)))
+		e.notef("%s cannot be put back: no copy is kept of what it held then, or holds now.", visible(in.Abbreviate(path)))
+	}
+	var incomplete error
+	if len(restoration.Lost) > 0 {
+		incomplete = errors.New("not every file is as it was; correct those named above by hand")
 	}
 	if len(restoration.Files.Changes()) == 0 {
 		e.printf("No file to put back. For a host's settings or a replaced agentcli, run agentcli doctor.")
-		return nil
+		return incomplete
 	}
 	e.printf("This puts the protected files back:")
 	e.previewChanges(in, restoration.Files.Changes())
 	if err := e.confirm(ctx, yes); err != nil {
 		return err
 	}
-	if _, err := restoration.Files.Apply(); err != nil {
+	if err := beater.Restore(ctx, restoration); err != nil {
 		return err
 	}
-	e.printf("Restored. To undo this: agentcli restore %d", restoration.Now)
+	if incomplete == nil {
+		e.printf("Restored. To undo this: agentcli restore %d", restoration.Now)
+	} else {
+		e.printf("Restored in part. To undo this: agentcli restore %d", restoration.Now)
+	}
 	if err := e.heartbeat(ctx); err != nil {
 		e.notef("The phone has not been told yet: %v", err)
 	}
-	return nil
+	return incomplete
 }

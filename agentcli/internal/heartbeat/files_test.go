@@ -42,8 +42,7 @@ func (m *machine) restore(sequence int64) (now int64, lost []string) {
 	m.t.Helper()
 	restoration, err := m.PlanRestore(harness.Context(m.t), sequence)
 	harness.Must(m.t, err)
-	_, err = restoration.Files.Apply()
-	harness.Must(m.t, err)
+	harness.Must(m.t, m.Restore(harness.Context(m.t), restoration))
 	_, err = m.Beat(harness.Context(m.t))
 	harness.Must(m.t, err)
 	return restoration.Now, restoration.Lost
@@ -82,6 +81,36 @@ func TestRestoreDestroysNothingThatHasNoCopy(t *testing.T) {
 	m.write(agentsFile, large)
 	if _, lost := m.restore(0); !slices.Equal(lost, []string{m.file(agentsFile)}) || m.read(agentsFile) != large {
 		t.Errorf("lost %q", lost)
+	}
+}
+
+func TestRestoreWritesThroughNoNewLinkAndPutsOldOnesBack(t *testing.T) {
+	const claudeFile = "~/workspace/CLAUDE.md"
+	m := newMachine(t)
+	agents := m.read(agentsFile)
+	m.write(claudeFile, "Use tabs.\n")
+	m.beat(claudeFile)
+	harness.Must(t, os.Remove(m.file(claudeFile)))
+	harness.Must(t, os.Symlink("AGENTS.md", m.file(claudeFile)))
+
+	linked, lost := m.restore(0)
+	if m.read(agentsFile) != agents || m.read(claudeFile) != "Use tabs.\n" || len(lost) > 0 {
+		t.Fatalf("AGENTS.md holds %q, and CLAUDE.md %q; lost %q", m.read(agentsFile), m.read(claudeFile), lost)
+	}
+	_, lost = m.restore(linked)
+	if target, _ := os.Readlink(m.file(claudeFile)); target != "AGENTS.md" || len(lost) > 0 {
+		t.Errorf("CLAUDE.md leads to %q; lost %q", target, lost)
+	}
+}
+
+func TestRestoreSparesAnEditMadeWhileItAsked(t *testing.T) {
+	m := newMachine(t)
+	m.write(agentsFile, "First.\n")
+	planned, err := m.PlanRestore(harness.Context(t), 0)
+	harness.Must(t, err)
+	m.write(agentsFile, "Second.\n")
+	if err := m.Restore(harness.Context(t), planned); err == nil || m.read(agentsFile) != "Second.\n" {
+		t.Errorf("it holds %q: %v", m.read(agentsFile), err)
 	}
 }
 

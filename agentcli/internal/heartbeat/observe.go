@@ -113,6 +113,19 @@ func (b Beater) PlanRestore(ctx context.Context, sequence int64) (integrity.Rest
 	return b.copies().Restore(sequence)
 }
 
+// Restore carries out a plan, unless a file has changed since: nobody agreed to undo that.
+func (b Beater) Restore(ctx context.Context, planned integrity.Restoration) error {
+	present, err := b.PlanRestore(ctx, planned.Now)
+	if err != nil {
+		return err
+	}
+	if present.Now != planned.Now {
+		return errors.New("a protected file changed meanwhile, so nothing was put back; run this again")
+	}
+	_, err = planned.Files.Apply()
+	return err
+}
+
 func (b Beater) compose(in install.Installation, manifest message.Manifest, now time.Time) (message.Heartbeat, error) {
 	pairing := b.Policy.Pairing
 	data, err := json.Marshal(manifest)

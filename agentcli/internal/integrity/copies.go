@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/plainfile"
@@ -37,7 +38,11 @@ type version struct {
 	// Copy names the copy, or is one of the values below.
 	Copy string      `json:"copy"`
 	Mode fs.FileMode `json:"mode,omitempty"`
+	// Link is where the path led, if it was a link. Copy is then of what was there.
+	Link string `json:"link,omitempty"`
 }
+
+func (v version) same(other version) bool { return v.Copy == other.Copy && v.Link == other.Link }
 
 const (
 	absent   = "absent"
@@ -71,11 +76,12 @@ func (c Copies) Keep(protected []install.File, sequence int64) error {
 		if err != nil {
 			return err
 		}
+		now.Link, _ = os.Readlink(path) // Most are no link.
 		versions := old[path]
 		if in := old[folderOf(path, protected)]; len(versions) == 0 && len(in) > 0 {
 			versions = []version{{Since: in[0].Since, Copy: absent}}
 		}
-		if len(versions) == 0 || versions[len(versions)-1].Copy != now.Copy {
+		if len(versions) == 0 || !versions[len(versions)-1].same(now) {
 			versions, changed = append(versions, now), true
 		}
 		next[path] = versions[max(0, len(versions)-maxVersions):]
@@ -193,7 +199,7 @@ func (c Copies) Restore(sequence int64) (Restoration, error) {
 		switch {
 		case then == -1 && len(list) == maxVersions:
 			r.Lost = append(r.Lost, path)
-		case then < 0, list[then].Copy == list[len(list)-1].Copy, list[then].Copy == folder:
+		case then < 0, list[then].same(list[len(list)-1]), list[then].Copy == folder:
 		case !c.putBack(r.Files, path, list[then], list[len(list)-1]):
 			r.Lost = append(r.Lost, path)
 		}
@@ -201,10 +207,16 @@ func (c Copies) Restore(sequence int64) (Restoration, error) {
 	return r, errors.Join(err, r.Files.Err())
 }
 
-// putBack reports whether it can. It never destroys what has no copy.
+// putBack reports whether it can. It never destroys what has no copy, and never
+// writes through a link that was not there then.
 func (c Copies) putBack(p *plan.Plan, path string, then, now version) bool {
-	if now.Copy == uncopied || now.Copy == folder {
+	relinked := then.Link != now.Link
+	if (now.Copy == uncopied || now.Copy == folder) && (now.Link == "" || !relinked) {
 		return false
+	}
+	if relinked && then.Link != "" {
+		p.Write(plan.File{Path: path, Text: []byte(then.Link), Mode: fs.ModeSymlink})
+		return leadsTo(p, path, then)
 	}
 	if then.Copy == absent {
 		p.Delete(plan.File{Path: path})
@@ -214,10 +226,16 @@ func (c Copies) putBack(p *plan.Plan, path string, then, now version) bool {
 	if err != nil || hexHash(text) != then.Copy {
 		return false
 	}
-	if now.Copy == absent {
-		p.Write(plan.File{Path: path, Text: text, Mode: then.Mode.Perm()})
+	if now.Copy == absent || relinked {
+		p.Replace(plan.File{Path: path, Text: text, Mode: then.Mode.Perm()})
 	} else {
 		p.Edit(path, then.Mode.Perm(), func([]byte) ([]byte, error) { return text, nil })
 	}
 	return true
+}
+
+// leadsTo reports whether a link that is put back at path will find what it did.
+func leadsTo(p *plan.Plan, path string, then version) bool {
+	text, err := p.Read(host.From(filepath.Dir(path), then.Link))
+	return err == nil && (hexHash(text) == then.Copy || text == nil && then.Copy == absent)
 }
