@@ -103,6 +103,7 @@ func (e *env) setupRequest(in install.Installation, flags setupFlags) (s install
 			return s, err
 		}
 	}
+	s.Workspace = in.NameOf(s.Workspace)
 	s.Binary, err = ownPath()
 	return s, err
 }
@@ -113,8 +114,8 @@ func (e *env) meantWorkspace(in install.Installation) (string, error) {
 	if err != nil || cmp.Or(e.workspaceFlag, os.Getenv("WORKSPACE")) != "" {
 		return e.workspace()
 	}
-	if around := in.WorkspaceAround(here); around != "" {
-		return around, nil
+	if meant := in.MeantFrom(here); meant != "" {
+		return meant, nil
 	}
 	return e.workspace()
 }

@@ -63,6 +63,43 @@ func (in Installation) WorkspaceAround(dir string) (found string) {
 	return found
 }
 
+// MeantFrom returns the workspace that a command run in dir is about, or "": the
+// innermost around it, even one that was moved or cloned, or else the one that it is a worktree of.
+func (in Installation) MeantFrom(dir string) string {
+	around := in.WorkspaceAround(dir)
+	for above := range upwards(dir) {
+		if around != "" && !within(machine.Resolve(around), machine.Resolve(above)) {
+			break
+		}
+		if plan.Exists(SkillDir(above)) {
+			return in.NameOf(above)
+		}
+	}
+	if around != "" {
+		return around
+	}
+	for _, w := range in.Workspaces {
+		if w.exists() && in.inWorkspace(dir, func(other Workspace) bool { return other.Dir == w.Dir }) {
+			return w.Dir
+		}
+	}
+	return ""
+}
+
+// NameOf returns the name that a folder is recorded under, since a link gives it another.
+func (in Installation) NameOf(dir string) string {
+	name, resolved := dir, machine.Resolve(dir)
+	for _, w := range in.Workspaces {
+		if w.Dir == dir {
+			return dir
+		}
+		if machine.Resolve(w.Dir) == resolved {
+			name = w.Dir
+		}
+	}
+	return name
+}
+
 // inWorkspace tries the cheap ways first.
 func (in Installation) inWorkspace(dir string, wanted func(Workspace) bool) bool {
 	workspaces := slices.DeleteFunc(slices.Clone(in.Workspaces), func(w Workspace) bool { return !wanted(w) })

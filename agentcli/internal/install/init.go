@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install/plan"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 )
 
@@ -121,6 +123,7 @@ func (Uninstall) plan(j *job) error {
 	for h, s := range j.hosts {
 		j.removeSite(h, s)
 	}
+	j.removeUnrecorded()
 	j.Workspaces, j.config = nil, state.Config{}
 	j.linkBinary()
 	if rules, _ := plan.ReadFile(j.RulesPath()); digest(string(rules)) == j.Starter { // One that cannot be read stays.
@@ -129,15 +132,42 @@ func (Uninstall) plan(j *job) error {
 	return nil
 }
 
-// Leftovers returns what agentcli keeps in its own folder, except a rules file and a program, which are the user's.
+// removeUnrecorded takes out hooks of ours whose record was lost, from where each host would look for them.
+func (j *job) removeUnrecorded() {
+	ours := func(c plan.Change) bool {
+		text, _ := plan.ReadFile(c.Path) // The trial has read it, or is only to delete it.
+		return bytes.Contains(text, []byte("agentcli"))
+	}
+	for _, h := range all.Installers() {
+		for _, gate := range []bool{true, false} {
+			site, trial := j.locate(h), plan.New(new(plan.Footprint))
+			site.Gate, site.Markdown = gate, !gate
+			h.Remove(trial, j.describe(h, site))
+			if trial.Err() == nil && slices.ContainsFunc(trial.Changes(), ours) {
+				j.removeSite(h, site)
+			}
+		}
+	}
+}
+
+// Leftovers returns what agentcli keeps in its own folder.
 func Leftovers(in Installation) (paths []string) {
 	entries, _ := os.ReadDir(in.stateDir) // There may be no folder.
 	for _, entry := range entries {
-		if path := filepath.Join(in.stateDir, entry.Name()); path != in.RulesPath() && entry.Name() != "bin" {
+		if path := filepath.Join(in.stateDir, entry.Name()); !in.isUsers(path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
+}
+
+// isUsers reports whether the user put something in agentcli's folder: a
+// program, rules, a copy of them, their repository, or what they are a link to.
+func (in Installation) isUsers(path string) bool {
+	name := filepath.Base(path)
+	return name == "bin" || strings.HasPrefix(name, ".git") || strings.HasPrefix(name, "rules.") ||
+		strings.Contains(name, ".toml") || filepath.Ext(name) == ".md" ||
+		within(machine.Resolve(path), machine.Resolve(in.RulesPath()))
 }
 
 // Forget deletes the Leftovers after an Uninstall, and the folder if that empties it.
