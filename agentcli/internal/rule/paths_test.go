@@ -36,3 +36,12 @@ func TestAFileIsChangedThroughItsFolder(t *testing.T) {
 	g.want(t, private, Ask, "mv ~/photos ~/pictures")
 	g.want(t, private, Allow, "mv api server", "ls ~/photos", "rm -r ~/photos")
 }
+
+func TestACleanAndACopyChangeOnlyTheFilesThatTheyTake(t *testing.T) {
+	g := scratch(t)
+	g.write(t, "api/.env", "src/a.go", "web/a.js")
+	fixed := never(about("write", where{Paths: []string{".env"}}, where{}))
+	g.want(t, fixed, Ask, "git clean -fdx", "git clean -f api", "rsync -a api/ web", "cp -r api/. web")
+	g.want(t, fixed, Allow, "git clean -fd src", "git clean -fd -e .env", "git clean -n", "rsync -a src/ api",
+		"rsync -a --exclude .env api/ web")
+}

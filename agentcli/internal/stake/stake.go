@@ -71,7 +71,7 @@ func taken(call toolcall.Examined, targets []effect.Target) (paths []effect.Targ
 		if t.Kind != effect.Path {
 			continue
 		}
-		goes := func(f effect.Finding) bool { return f.Gone && slices.Contains(f.Targets, t) }
+		goes := func(f effect.Finding) bool { return f.Gone && f.Search == nil && slices.Contains(f.Targets, t) }
 		if info, err := os.Stat(t.Value); err == nil && info.IsDir() && !slices.ContainsFunc(call.Accesses, goes) {
 			t.Known = false
 		}

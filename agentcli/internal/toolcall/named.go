@@ -21,10 +21,9 @@ type namedTool struct {
 }
 
 func describeByName(t effect.Tool, name string, p Params) {
-	n := namedTool{Tool: t, p: p, name: name}
-	if i := strings.LastIndex(name, "__"); i >= 0 {
-		n.name, n.served = name[i+2:], true
-	}
+	p = p.uncapitalised()
+	n := namedTool{Tool: t, p: p, name: ownName(name)}
+	n.served = n.name != name
 	n.verbs = NameWords(n.name + " " + p.Text("action") + " " + p.Text("operation") + " " + p.Text("method"))
 	n.words = append(NameWords(name), n.verbs...)
 
@@ -42,6 +41,25 @@ func describeByName(t effect.Tool, name string, p Params) {
 			n.perform(e)
 		}
 	}
+}
+
+// ownName returns a tool's name without its server's. It may have "__" in it too, as delete__file has.
+func ownName(name string) string {
+	parts := strings.Split(name, "__")
+	server := 0
+	if parts[0] == "mcp" {
+		server = 1
+	}
+	for i, part := range slices.Backward(parts) {
+		words := NameWords(part)
+		if slices.ContainsFunc(words, isReading) && i == len(parts)-1 {
+			break
+		}
+		if HasAny(words, strings.Fields(leadingVerbs)...) && (i > server || len(words) == 1) {
+			return strings.Join(parts[i:], "__")
+		}
+	}
+	return parts[len(parts)-1]
 }
 
 // does reports whether the tool's own name or action has one of the words.
@@ -87,6 +105,9 @@ func (n namedTool) perform(e effect.Effect) {
 		f.Targets = []effect.Target{{Kind: effect.Other, Value: n.name, Known: isNoFile}}
 	case effect.Email, effect.Message:
 		Addresses(n, e, n.recipients(e))
+		for _, file := range n.p.Attachments() {
+			n.Uploads(file, "")
+		}
 		return
 	case effect.GitPush, effect.ForcePush:
 		f.Targets = known(effect.Branch, n.p.Texts("branch", "branch_name", "ref")...)
@@ -136,7 +157,7 @@ func (n namedTool) hasLocalFiles() bool { return !n.served || n.mentions("filesy
 
 // files records what the tool does to the files that it names. Any server but a store's may be on this machine.
 func (n namedTool) files() {
-	each(n.p.Texts("attachments", "attachment", "local_path", "localPath"), n.Reads)
+	each(append(n.p.Attachments(), n.p.Texts("local_path", "localPath")...), n.Reads)
 	files, dest := append(n.p.Paths(), n.p.Texts("source", "relative_path")...), n.p.Texts("destination")
 	switch {
 	case n.mentions(stores) || n.does("list ls tree info stat exists glob delete remove"):

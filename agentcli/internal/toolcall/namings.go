@@ -15,6 +15,9 @@ const harmless effect.Effect = ""
 
 const (
 	readingVerbs = "get list search read find describe view fetch show check preview"
+	// leadingVerbs tell that a part of a name is the tool's, and not its server's.
+	leadingVerbs = `delete remove destroy purge erase wipe truncate send write create update edit move execute upload
+		publish buy`
 
 	mailNouns   = "mail email emails gmail outlook smtp resend sendgrid mailgun postmark"
 	socialNouns = `tweet twitter x bluesky bsky mastodon linkedin reddit facebook instagram threads wordpress ghost blog

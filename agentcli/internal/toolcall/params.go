@@ -54,7 +54,47 @@ func (p Params) Texts(keys ...string) []string {
 
 // Paths returns the strings under the keys by which tools name files.
 func (p Params) Paths() []string {
-	return p.Texts("file_path", "path", "notebook_path", "filePath", "paths", "file")
+	return p.Texts(p.keysLike("path paths file filepath filepaths notebookpath absolutepath targetfile")...)
+}
+
+// Attachments returns the local files that go with a mail or a message.
+func (p Params) Attachments() []string {
+	var files []string
+	const keys = "attachment attachments attachmentpath attachmentpaths files filepath filepaths mediapath imagepath"
+	for _, key := range p.keysLike(keys) {
+		items, isList := p[key].([]any)
+		if !isList {
+			items = []any{p[key]}
+		}
+		for _, item := range items {
+			if object, ok := item.(map[string]any); ok {
+				files = append(files, Params(object).Paths()...)
+			} else {
+				files = appendTexts(files, item)
+			}
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return strings.HasPrefix(file, "https://") })
+}
+
+// keysLike returns the keys that are among the names, whatever their case and punctuation.
+func (p Params) keysLike(names string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p)), func(key string) bool {
+		return !slices.Contains(strings.Fields(names), strings.Join(NameWords(key), ""))
+	})
+}
+
+// uncapitalised returns p with keys such as Command and URL spelt as most tools spell them.
+func (p Params) uncapitalised() Params {
+	plain := maps.Clone(p)
+	for _, key := range slices.Sorted(maps.Keys(p)) {
+		usual := strings.Join(NameWords(key), "_")
+		if _, taken := plain[usual]; !taken && usual != "" && usual[0] != key[0] {
+			plain[usual] = p[key]
+			delete(plain, key)
+		}
+	}
+	return plain
 }
 
 // command returns the shell text under a key, which may also be a list of words.

@@ -15,6 +15,8 @@ func accesses(r effect.Report) string {
 	for _, f := range r.Accesses {
 		kind := string(f.Effect)
 		switch {
+		case f.Search != nil && f.Effect == effect.Write:
+			kind = "some"
 		case f.Search != nil:
 			kind = "search"
 		case f.Fresh:
@@ -72,12 +74,27 @@ func TestReadsAndWritesAreListed(t *testing.T) {
 		`python3 -c "from pathlib import Path; print(Path('.env').read_text())"`: "read:.env",
 		`node -e "fs.writeFileSync('b', fs.readFileSync('.env'))"`:               "read:.env write:b",
 
-		`ls -la .env; test -f .env; stat .env; chmod 600 .env`: "",
-		`git check-ignore .env; git rm --cached .env`:          "",
-		`git log origin/main -- .env; git commit -m .env`:      "",
-		`go env; python -m venv .env; which env`:               "",
-		`ssh -i ~/.ssh/id host cat .env; ssh-add ~/.ssh/id`:    "",
-		`grep -rl KEY .; make 2>&1 > /dev/null`:                "",
+		`rsync -a web/ dest`:                   "search:web/ some:dest write:dest",
+		`rsync -a web dest`:                    "search:web some:dest/web write:dest/web",
+		`git clean -fd web`:                    "some:web",
+		`echo x > /dev/sda`:                    "write:/dev/sda",
+		`mutt -s hi -a .env a.txt -- a@b.test`: "read:.env read:a.txt",
+		`npm install left-pad`:                 "write:package-lock.json write:package.json",
+		`pnpm -C web remove left-pad`:          "write:web/package.json write:web/pnpm-lock.yaml",
+		`cargo add serde`:                      "write:Cargo.lock write:Cargo.toml",
+		`go get example.com/a`:                 "write:go.mod write:go.sum",
+		`poetry add httpx`:                     "write:poetry.lock write:pyproject.toml",
+		`bundle update`:                        "write:Gemfile.lock",
+
+		`npm ci; npm install --omit dev; pnpm i; yarn; uv sync`: "",
+		`npm i -g a; npm i --no-save a; cargo add a --dry-run`:  "",
+		`cargo install a; go mod download; poetry check --lock`: "",
+		`ls -la .env; test -f .env; stat .env; chmod 600 .env`:  "",
+		`git check-ignore .env; git rm --cached .env`:           "",
+		`git log origin/main -- .env; git commit -m .env`:       "",
+		`go env; python -m venv .env; which env`:                "",
+		`ssh -i ~/.ssh/id host cat .env; ssh-add ~/.ssh/id`:     "",
+		`grep -rl KEY .; make 2>&1 > /dev/null`:                 "",
 	} {
 		if got := accesses(program.Shell(command, env)); got != want {
 			t.Errorf("%q: got %q, want %q", command, got, want)
@@ -94,10 +111,29 @@ func TestLosingAFileThatGitCannotRestoreIsADeletion(t *testing.T) {
 		return effect.Changed
 	}
 	for command, want := range map[string]string{
-		`cat /dev/null > .env`: "./.env",
-		`: > .env`:             "./.env",
-		`> edited.go`:          "./edited.go",
-		`mv kept.go .env`:      "./.env",
+		`cat /dev/null > .env`:     "./.env",
+		`: > .env`:                 "./.env",
+		`> edited.go`:              "./edited.go",
+		`mv kept.go .env`:          "./.env",
+		`sed -i d .env`:            "./.env",
+		`sed -i '' -e '1,$d' .env`: "./.env",
+		`sed -ni '' .env`:          "./.env",
+		`tee .env < /dev/null`:     "./.env",
+
+		`python3 -c "open('.env','w')"`:                        "./.env",
+		`python3 -c "open('.env','w').close(); print(1)"`:      "./.env",
+		`python3 -c "with open('.env','w') as f: f.write('')"`: "./.env",
+		`python3 -c "Path('.env').write_text('')"`:             "./.env",
+		`node -e "fs.writeFileSync('.env', '')"`:               "./.env",
+		`perl -e 'open(F, ">", ".env")'`:                       "./.env",
+		`ruby -e 'File.open(".env", "w") {}'`:                  "./.env",
+
+		`python3 -c "open('.env','w').write('A=2')"`:     "",
+		`python3 -c "json.dump(a, open('.env','w'))"`:    "",
+		`python3 -c "open('.env','a'); open('new','w')"`: "",
+		`node -e "fs.writeFileSync('.env', text)"`:       "",
+		`sed -i 1d .env; sed -i.bak d .env; sed d .env`:  "",
+		`sed -i d kept.go; sed -ni /A/p .env`:            "",
 
 		`: > kept.go; : > empty; : > new`:       "",
 		`mv .env kept.go; mv -n a edited.go`:    "",
@@ -169,6 +205,24 @@ func TestWhatCanBeTypedIntoLaterIsOpaque(t *testing.T) {
 	} {
 		if r := program.OpenShell(command, machine(nil)); r.Has(effect.Opaque) != want || !want && len(r.Findings) > 0 {
 			t.Errorf("%q: got %v", command, r.Effects())
+		}
+	}
+}
+
+func TestEveryWayToSkipGitsHooksIsNoVerify(t *testing.T) {
+	for command, want := range map[string]bool{
+		`SKIP=lint git commit -m a`:                         true,
+		`export HUSKY=0; git push`:                          true,
+		`env LEFTHOOK=0 git merge a`:                        true,
+		`git -c core.hooksPath=/dev/null commit -m a`:       true,
+		`git config core.hooksPath /dev/null && git commit`: true,
+		`GIT_CONFIG_KEY_0=core.hooksPath git commit`:        true,
+		`git config core.hooksPath .githooks && git commit`: false,
+		`SKIP=lint make; SKIP= git commit -m a`:             false,
+		`git commit -m --no-verify; HUSKY=0 git status`:     false,
+	} {
+		if got := program.Shell(command, machine(nil)).Triggered("git --no-verify") != nil; got != want {
+			t.Errorf("%q: got %v", command, got)
 		}
 	}
 }

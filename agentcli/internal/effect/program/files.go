@@ -5,6 +5,7 @@ import (
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/search"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
@@ -119,6 +120,7 @@ func (p placing) put(source, landing word.Word) {
 	p.losses(source, landing, data)
 	if p.Has("-r -R -a --recursive --archive") || p.Name == "ditto" {
 		p.readsTree(source)
+		p.Merges(source, landing, search.Walk{})
 	} else {
 		p.Reads(source) // under another name it would escape the rules
 	}

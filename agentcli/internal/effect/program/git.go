@@ -86,11 +86,15 @@ func (g gitCall) run() {
 		g.runsCommands()
 	case "config":
 		g.catalog.gitConfigured = g.catalog.gitConfigured || slices.ContainsFunc(g.rest, steersPush)
+		g.catalog.gitHooksOff = g.catalog.gitHooksOff || g.switchesHooksOff()
 	case "tag":
 		g.catalog.gitTags = append(g.catalog.gitTags, argv.Parse(g.rest, "-m -F -u").Operands.At(0))
 	case "archive", "bundle", "diff", "format-patch":
 		g.shows()
 		g.Out.Text = word.FileData()
+	}
+	if word.Among(g.verb, "merge push pull rebase am") && g.skipsHooks() {
+		g.alsoMeans("--no-verify")
 	}
 	if !argv.Parse(g.rest, "").Surely("--dry-run") {
 		g.apply(g.catalog.rulesFor("git"), g.rest.Prepend(g.verb))

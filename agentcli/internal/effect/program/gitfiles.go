@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/search"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
 
@@ -120,4 +121,12 @@ func (g gitCall) clean() {
 		o.Operands = word.ListOf(".")
 	}
 	g.Found(deletes, "deletes the untracked files in "+o.Operands.Brief(), g.PathTargets(o.Operands...)...)
+	walk := search.Walk{Ignores: !o.Has("-x -X")}
+	if !o.Has("-X") {
+		walk.Exclude = o.Values("-e --exclude").Strings()
+	}
+	if status := g.Env().Status; status != nil {
+		walk.Takes = func(file string) bool { return status(file) == effect.Untracked }
+	}
+	g.walksPathspecs(o.Operands, walk, g.RemovesSome)
 }

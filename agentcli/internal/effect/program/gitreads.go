@@ -31,14 +31,10 @@ func (g gitCall) commit() {
 		o.Operands = word.ListOf(":/")
 	}
 	g.stages(o.Operands, search.Walk{Ignores: true}, true)
-	switchedOff := g.Var("HUSKY").Is("0") || g.Var("LEFTHOOK").In("0 false") || g.Var("HUSKY_SKIP_HOOKS").Is("1")
-	if o.Has("-n") || o.HasLike("--no-veri*") || switchedOff {
+	if o.Has("-n") || g.skipsHooks() {
 		g.alsoMeans("--no-verify", "-n")
 	}
 }
-
-// alsoMeans adds other spellings of a flag, for trigger words.
-func (g gitCall) alsoMeans(flags ...string) { g.outer.words = g.outer.words.Prepend(flags...) }
 
 // stages records that files go into the index. Only those with changes do.
 func (g gitCall) stages(pathspecs word.List, walk search.Walk, onlyTracked bool) {
@@ -48,10 +44,10 @@ func (g gitCall) stages(pathspecs word.List, walk search.Walk, onlyTracked bool)
 			return held == effect.Changed || held == effect.Untracked && !onlyTracked
 		}
 	}
-	g.searchesPathspecs(pathspecs, walk)
+	g.walksPathspecs(pathspecs, walk, g.Searches)
 }
 
-func (g gitCall) searchesPathspecs(pathspecs word.List, walk search.Walk) {
+func (g gitCall) walksPathspecs(pathspecs word.List, walk search.Walk, step func(word.Word, search.Walk)) {
 	for _, spec := range pathspecs {
 		if spec.Like(":!*|:^*|:(exclude)*") {
 			walk.Exclude = append(walk.Exclude, spec.TrimPrefix(":(exclude)").TrimLeft(":!^").String())
@@ -60,14 +56,14 @@ func (g gitCall) searchesPathspecs(pathspecs word.List, walk search.Walk) {
 	for _, spec := range pathspecs {
 		switch {
 		case spec.Is(":/"):
-			g.Searches(word.Of(cmp.Or(g.repo().Root, ".")), walk)
+			step(word.Of(cmp.Or(g.repo().Root, ".")), walk)
 		case spec.HasPrefix(":"):
 		case spec.HasGlob() && !spec.Contains("/"): // git's globs match at any depth
 			narrowed := walk
 			narrowed.Include = []string{spec.String()}
-			g.Searches(word.Of("."), narrowed)
+			step(word.Of("."), narrowed)
 		default:
-			g.Searches(spec, walk)
+			step(spec, walk)
 		}
 	}
 }
@@ -84,7 +80,7 @@ func (g gitCall) grep() {
 	if status := g.Env().Status; status != nil && !look.Has("--untracked --no-index") {
 		walk.Takes = func(file string) bool { return status(file) != effect.Untracked }
 	}
-	g.searchesPathspecs(look.files, walk)
+	g.walksPathspecs(look.files, walk, g.Searches)
 }
 
 // shows records the files whose contents a command prints, as `git show HEAD:.env` does.

@@ -16,6 +16,8 @@ type request struct {
 	body, files word.List
 	// local is set when it sends local data, named or not.
 	local bool
+	// attaches is set when a local file goes as a file, and not as the text of a mail or a post.
+	attaches bool
 	// rerouted is set when the URL does not say where it really goes.
 	rerouted bool
 }
@@ -95,12 +97,29 @@ func (c *call) request(r request) {
 		c.requestsEndpoint(r, grants)
 	}
 	// The text of a post is no upload, even if it was kept in a file.
-	if (r.local || body.HasFileData() || r.url.HasFileData() && r.url.Contains("?")) && e != mails && !r.isReply() {
+	if r.attaches || (r.local || body.HasFileData() || c.carriesFileData(r.url)) && e != mails && !r.isReply() {
 		c.uploads(r.files, host)
 	}
 	if word.Like(address, "*:8123/*|*/query*|*/sql*") && !strings.Contains(address, "/api/") {
 		c.sql(body, c.databaseAt(host))
 	}
+}
+
+// versionFiles hold the number that a download's address is commonly made with.
+const versionFiles = "*/version|*/version.txt|*/.*-version|*/.nvmrc|*/.tool-versions|*/package.json|*/go.mod|" +
+	"*/cargo.toml|*/pyproject.toml"
+
+// carriesFileData reports whether a URL takes a file's text to a server. An address that is kept in a file does not.
+func (c *call) carriesFileData(url word.Word) bool {
+	if _, rest, ok := url.Cut("://"); ok {
+		url = rest
+	}
+	server, host := url.Before("/?"), hostOf(url)
+	if url.HasFileData() && url.Contains("?") {
+		return true
+	}
+	inName := host.HasFileData() && strings.Contains(host.AfterGaps(), ".")
+	return (inName || url.From(server.Len()).HasFileData()) && !c.HasReadOnly(versionFiles)
 }
 
 const visibilityFields = `private=*|visibility=*|{*"private":*|{*"visibility":*`

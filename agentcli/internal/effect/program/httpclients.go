@@ -98,6 +98,7 @@ func (c *call) curlBody(r *request, f argv.Flag) {
 		c.attach(r, f.Value)
 	case isForm && value.Like("@*|<*"):
 		c.attach(r, value.From(1).Before(";").Trim(`"`))
+		r.attaches = r.attaches || r.local && value.HasPrefix("@") && word.Like(name.Lower(), "attach*|inline*|file*")
 	case isData && f.Value.HasPrefix("@"), f.Name == "--data-urlencode" && name.Contains("@"):
 		_, file, _ := f.Value.Cut("@")
 		c.attach(r, file)

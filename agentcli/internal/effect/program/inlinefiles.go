@@ -3,7 +3,6 @@ package program
 import (
 	"strings"
 
-	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
 
@@ -46,10 +45,16 @@ func (p code) opens(name, rest string, values word.List) {
 		p.uses(p.Alters, file)
 	case word.Like(name, "*open|*openSync") && !p.Literals(rest).Has("w|w+|wb|wt|a|a+|ab|r+|x|>*"):
 		p.uses(p.Reads, word.Or(file.TrimLeft("<"), word.Unknown()))
-	case word.Like(name, "*writeFile*|*file_put_contents|File.write") && len(values) > 1 && values[1] == word.Of(""):
-		p.Fills(p.ExpandHome(file), shell.Stream{})
 	default:
-		p.uses(p.Writes, file.TrimLeft(">"))
+		if p.Language == "perl" && name == "open" && len(values) > 1 { // Its first argument is the handle.
+			file = values.Last()
+		}
+		file = file.TrimLeft("> ")
+		p.uses(p.Writes, file)
+		// A computed path is taken for one that the code names only if it names little else.
+		if (!file.HasGap() || len(p.Strings) <= 2) && p.leavesEmpty(name, rest, values) {
+			p.uses(p.Empties, file)
+		}
 	}
 }
 

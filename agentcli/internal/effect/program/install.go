@@ -52,6 +52,7 @@ var installers = []installer{
 }
 
 func (c *call) installByTable() {
+	c.changeManifests()
 	for _, in := range installers {
 		if !c.Is(in.programs) {
 			continue

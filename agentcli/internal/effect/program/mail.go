@@ -54,6 +54,38 @@ func (c *call) mail() {
 	c.checkCards(c.Args...)
 	summary := "sends mail to " + to.BriefOr("the addresses in the message")
 	c.Found(mails, summary, recipients(to)...)
+	if !c.isMailAgent() {
+		// To some of these -a gives a header, and mutt's takes every file up to "--".
+		files := o.Values("-a -A --attach").Without(func(value word.Word) bool { return value.Like("*: *|*:*@*") })
+		c.sendsAttached(append(files, o.Operands[:max(o.Dashes, 0)]...))
+	}
+}
+
+// attachmentFlags name a file that goes with a mail or a message, in most programs that have them.
+const attachmentFlags = `--attach --attachment --attachments -attach -Attachments --file --media --image --photo
+	--document --video --audio`
+
+// attachments returns the files that a program of the tables sends with a mail or a message.
+func (c *call) attachments(l argv.Line) word.List {
+	files := l.Values(attachmentFlags)
+	switch {
+	case c.Is("signal-cli"): // Before the subcommand, -a is the account.
+		files = append(files, argv.ReadLine(c.Args.From(c.Args.Index("send")+1)).Values("-a")...)
+	case c.Is("sendemail pop"):
+		files = append(files, l.Values("-a")...)
+	case c.Is("ntfy telegram-send zulip-send"):
+		files = append(files, l.Values("-f -i")...)
+	case c.Is("mpack"):
+		files = argv.Parse(c.Args, "-s -d -m -c -o -n").Operands.First(1)
+	}
+	return files.Map(func(file word.Word) word.Word { return file.TrimPrefix("@") })
+}
+
+func (c *call) sendsAttached(files word.List) {
+	files = files.Without(func(file word.Word) bool { return file.Like("|*://*") })
+	if len(files) > 0 {
+		c.uploads(files, word.Word{})
+	}
 }
 
 func headerRecipients(message word.Word) word.List {

@@ -107,6 +107,7 @@ func (c *call) base64() {
 
 // sed notes what a substitution puts in, which its "e" flag also runs.
 func (c *call) sed() {
+	c.sedEmpties()
 	o := argv.Parse(c.Args, "-e -f --expression -i?")
 	script := word.Or(o.Value("-e --expression"), o.Operands.At(0))
 	if script.Len() < 2 || !script.HasPrefix("s") {

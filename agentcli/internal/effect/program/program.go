@@ -38,6 +38,8 @@ type catalog struct {
 	// once it changes where pushes go.
 	gitTags       word.List
 	gitConfigured bool
+	// gitHooksOff is set once it configures git to run no hooks.
+	gitHooksOff bool
 	// remotesChanged is set once it changes which repository gh acts on.
 	remotesChanged bool
 	// chores is how many test runs and builds the walk is inside.

@@ -128,6 +128,9 @@ func (c *call) findingByRule(e effect.Effect, l argv.Line, used int) effect.Find
 		c.checkCards(c.Args...)
 		c.checkCards(c.In.Text)
 	}
+	if e == mails || e == messages {
+		c.sendsAttached(c.attachments(l))
+	}
 	f := c.Finding(e, effect.Describe(e)+" with "+l.Operands.Prepend(c.Name).Brief(), c.ruleTargets(e, l, used)...)
 	if e == posts && c.Is("gh glab") {
 		c.describeForgePost(&f, l)

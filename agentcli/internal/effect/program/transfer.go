@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/argv"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/search"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/shell"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
 )
@@ -78,17 +79,26 @@ func (c *call) copies(sources word.List, dest word.Word, remote bool) {
 		return
 	}
 	for _, source := range sources {
-		landing := dest
-		if dest.HasSuffix("/") || c.IsDir(dest) {
-			landing = dest.Under(source.AfterLast(":").Base())
-		}
+		landing := c.landing(source, dest)
 		if isRemote(source) {
 			c.fetches(landing)
 		} else {
 			c.readsTree(source, c.excluded()...)
 			c.Writes(landing)
+			c.Merges(source, landing, search.Walk{Exclude: c.excluded().Strings()})
 		}
 	}
+}
+
+// landing returns where a copy puts a source. To rsync, "src/" is what the folder holds, and "src" the folder.
+func (c *call) landing(source, dest word.Word) word.Word {
+	switch name := source.AfterLast(":").Base(); {
+	case name.Is("."), c.Name == "rsync" && source.HasSuffix("/"):
+		return dest
+	case dest.HasSuffix("/") || c.IsDir(dest) || c.Name == "rsync" && c.IsDir(source):
+		return dest.Under(name)
+	}
+	return dest
 }
 
 func (c *call) scp() {
@@ -113,6 +123,10 @@ func (c *call) rsync() {
 		(o.Has("-e --rsh") || word.Like(dest.Lower(), "*host*|*remote*|*server*"))
 	remote := isRemote(dest) || suggestsRemote
 	c.copies(sources, dest, remote)
+	// The other machine's shell runs this, so more than a program's path is a command there.
+	if i := slices.IndexFunc(o.Operands, isRemote); i >= 0 && o.Value("--rsync-path").Contains(" ") {
+		c.Run(c.Scope, word.List{word.Of("ssh"), o.Operands[i].Before(":"), o.Value("--rsync-path")}, shell.Stream{})
+	}
 	if o.HasLike("--del|--delete*") {
 		targets := shell.Targets(effect.Path, dest.Doubt())
 		if !remote {

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"strings"
+
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/search"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect/word"
@@ -47,6 +49,20 @@ func (c *Call) search(dir word.Word, walk search.Walk) {
 	}
 }
 
+// HasReadOnly reports whether the command has read files so far, and only ones whose lower-case paths are like these.
+func (c *Call) HasReadOnly(patterns string) bool {
+	found := false
+	for _, f := range c.w.report.Accesses {
+		if f.Effect != effect.Read {
+			continue
+		}
+		if found = word.Like(strings.ToLower(f.Targets[0].Value), patterns); !found {
+			break
+		}
+	}
+	return found
+}
+
 // Writes records that the call changes a file in part, or fills it from another.
 func (c *Call) Writes(file word.Word) { c.write(effect.Finding{}, "changes", file, within) }
 
@@ -75,6 +91,10 @@ func (c *Call) write(f effect.Finding, verb string, file word.Word, furthest rel
 	if file.Known() && file.In("/dev/null /dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2") && !f.Gone {
 		return
 	}
+	if c.isDisk(file) && !f.Gone {
+		f.Fresh = false
+		c.Found(effect.Delete, "overwrites the disk "+file.Brief(), Targets(effect.Other, file)...)
+	}
 	c.checkChange(file, furthest)
 	c.checkSystem(file)
 	f.Effect = effect.Write
@@ -82,8 +102,8 @@ func (c *Call) write(f effect.Finding, verb string, file word.Word, furthest rel
 }
 
 func (c *Call) access(f effect.Finding, verb string, file word.Word) {
-	if !c.Scope.Local() || file.Empty() || file.Like("-|/dev/*") && !file.Like("/dev/shm/*|*..*") ||
-		file.Len() > maxPath {
+	isStream := file.Like("-|/dev/*") && !file.Like("/dev/shm/*|*..*") && !c.isDisk(file)
+	if !c.Scope.Local() || file.Empty() || isStream || file.Len() > maxPath {
 		return
 	}
 	// A path that is not known escapes the rules for files, so the likeliest one counts as known.

@@ -18,14 +18,16 @@ func (s Scope) fileKey(file word.Word) string {
 
 // disks matches the block devices that hold file systems.
 const disks = "/dev/sd*|/dev/hd*|/dev/vd*|/dev/xvd*|/dev/nvme*|/dev/mmcblk*|/dev/disk*|/dev/rdisk*|" +
-	"/dev/mapper/*|/dev/md*"
+	"/dev/mapper/*|/dev/md*|/dev/dm-*|/dev/nbd*|/dev/rbd*|/dev/mtd*|/dev/dasd*|/dev/ada*|/dev/da0*|/dev/da1*|" +
+	"/dev/root|/dev/block/*|/dev/zvol/*|/dev/vg*/*|/dev/*-vg/*"
+
+func (c *Call) isDisk(file word.Word) bool {
+	return word.Like(path.Clean(c.Scope.Abs(file).String()), disks)
+}
 
 // Store remembers what the command puts in a file, in case it then runs it.
 func (c *Call) Store(file word.Word, data Stream) {
-	switch {
-	case file.Like(disks):
-		c.Found(effect.Delete, "overwrites the disk "+file.Brief(), Targets(effect.Other, file)...)
-	case !file.HasPrefix("/dev/"):
+	if !file.HasPrefix("/dev/") {
 		c.w.written[c.Scope.fileKey(file)] = data
 	}
 }
@@ -37,10 +39,17 @@ func (c *Call) Fills(file word.Word, data Stream) {
 	} else {
 		c.Creates(file)
 	}
-	if data.Text.Known() && data.Text.TrimSpace().Empty() && c.WouldLose(file) {
-		c.Found(effect.Delete, "empties "+file.Brief(), c.pathTarget(file))
+	if data.Text.Known() && data.Text.TrimSpace().Empty() {
+		c.Empties(file)
 	}
 	c.Store(file, data)
+}
+
+// Empties reports a deletion if a file that the call leaves empty holds something that git cannot restore.
+func (c *Call) Empties(file word.Word) {
+	if c.WouldLose(file) {
+		c.Found(effect.Delete, "empties "+file.Brief(), c.pathTarget(file))
+	}
 }
 
 // Appends records that the call adds data to a file.
