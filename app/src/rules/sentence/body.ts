@@ -1,7 +1,9 @@
 // Reads what a clause is about: one or more deeds, and the exceptions to them.
 import { type Conditions, conditionsFor, LISTS, union } from "../conditions.ts";
 import { canHave } from "../effects.ts";
-import { type Deed, deedOfCommand, DEEDS } from "./deeds.ts";
+import { DEEDS } from "./deeds/all.ts";
+import { deedOfCommand } from "./deeds/commands.ts";
+import type { Deed } from "./deeds/deed.ts";
 import { GUESSED } from "./names.ts";
 import type { Match } from "./pattern.ts";
 import { pattern } from "./phrases.ts";

@@ -4,7 +4,7 @@ import { type Conditions, conditionsFor, holdsAll, includes, isEmpty, union } fr
 import { canHave } from "../effects.ts";
 import { MAX_TITLE, parseStructure, type Rule, type Structure, switchesOf } from "../rule.ts";
 import { type Excuse, readDeeds, readExcuse, splitException } from "./body.ts";
-import type { Deed } from "./deeds.ts";
+import type { Deed } from "./deeds/deed.ts";
 import { type Clause, clausesOf, dropFillers, isSweeping } from "./frame.ts";
 import { findNames, joinLists } from "./names.ts";
 import { pattern } from "./phrases.ts";
