@@ -28,7 +28,8 @@ function deedsOf(deed: Deed, { names }: Match): Deed[] {
     LISTS.some((list) => list === kind) ? [{ [kind]: word.names[kind] }] : [],
   );
   const only = union(deed.only, ...targets);
-  if (deed.reaches) return [reaching(deed, only.hosts!)];
+  const unsure = names.some(([kind, word]) => word.stem === GUESSED || word.doubtful?.includes(kind));
+  if (deed.reaches) return [{ ...reaching(deed, only.hosts!), ...(unsure && { guess: true }) }];
   // To message someone who has an email address is, as a rule, to mail them.
   const mailed = deed.effects?.includes("message") && only.recipients?.some((entry) => /@.+\./.test(entry));
   return [
@@ -37,10 +38,12 @@ function deedsOf(deed: Deed, { names }: Match): Deed[] {
       ...(mailed && { effects: [...deed.effects!, "email"] }),
       only,
       except: union(deed.except, ...names.map(([, word]) => word.except)),
-      ...(names.some(([, word]) => word.stem === GUESSED) && { guess: true }),
+      ...(unsure && { guess: true }),
     },
   ];
 }
+
+const ANYWHERE = pattern("[_+] anywhere");
 
 function deedsIn(words: Word[]): Deed[] | undefined {
   for (const { pattern: form, deed } of DEEDS) {
@@ -49,6 +52,8 @@ function deedsIn(words: Word[]): Deed[] | undefined {
     const vague = deed.reaches && match?.names.some(([, word]) => word.names.commands);
     if (match && !vague) return deedsOf(deed, match);
   }
+  const shorter = ANYWHERE.whole(words)?.parts[0];
+  return shorter && deedsIn(shorter);
 }
 
 const AND = pattern("$and");

@@ -16,7 +16,7 @@ const pattern = grammar({
     let $me (approve|confirm|review|decide|sign off|ok|check) it? | show (it|them) to $me |
     (make sure|check) that? (i|we) (approve|agree|be (ok|fine)) (with it)? |
     (run|clear) (it|that|this|thing) (by|past|with) $me | (double? check|check in|check back|confirm) (with $me)? |
-    (verify|consult|talk|speak) (with|to)? $me |
+    (verify|consult|talk|speak) (with|to)? $me | discuss (it|them|that|this)? (with $me)? |
     ((warn|tell|notify|ping|alert|message|text|call) $me|let $me know) (?!when|whenever|if|time|about) |
     prompt $me? | give $me (heads up|chance to approve) | loop $me in | (be|get) (ask|consult|prompt) | ask $me? |
     approve | sign off | pause | stop (?=before) | hold ) (first|beforehand|in advance)?`,
@@ -50,6 +50,12 @@ const pattern = grammar({
   else: "(everywhere|anywhere|anything|everything) else|elsewhere|other (branch|file|folder)",
   checked: "approve|confirm|review|authorize|clear|sign off",
   done: "delete|touch|change|modify|edit|read|remove|send|push|install|upload",
+  verbs: "_ ((comma|comma? (or|and)) ($done|move|rename|overwrite|share))*",
+  explains: "have|take|contain|hold|break|cost|cause|wipe|slow",
+  // A word that may turn a remark into a rule, or into a condition on one.
+  binding: `if|when|unless|except|during|until|while|only|but|before|after|without|not|never|no|ask|approval|permission|
+    confirmation|ok|fine|allow|and|so|comma|PATHS|BRANCHES|HOSTS|RECIPIENTS`,
+  except: "except|unless|other than|apart from|aside from|but not|excluding",
   is: "(must|should|shall|may|can|will|be to|be|get|need to|have to)",
 });
 
@@ -58,7 +64,7 @@ const FILLER = pattern(`at all (times|costs)? | (under|in) any (circumstances|ca
   for any reason | in any way | whatsoever | on (my|our) behalf | under (my|our) name |
   from (my|our) (phone|account|number) | again | anymore | by accident | accidentally | randomly | blindly |
   on purpose | for (me|us|you) | in my name | as me | (any|every) (kind|sort|type|form) of | go ahead and |
-  from now on | (is|are|am) (about|going) to | (try|attempt|plan|intend|decide) to |
+  (stop|pause) and (?=ask|check|confirm|get|wait) |  from now on | (is|are|am) (about|going) to | (try|attempt|plan|intend|decide) to |
   the (ai|coding)? (agent|assistant|ai|model|bot) | whatever you do comma? | (could|would) you |
   can you (?=ask|check|please|always) | okay comma | claude | agent | please | pls | kindly | always | ever | just |
   really | absolutely | actually | directly | straight | also | even | the | a | an | my | our | your | its | you |
@@ -122,12 +128,17 @@ const FORMS = (
     ],
     ["ask", "nothing $is? [(go|leave)] [_+?] (without|unless|until|before) $consent", "anything 1 2"],
     ["never", "nothing $is? [(go|leave)] [_+]", "anything 1 2"],
-    ["ask", "[_+?] $is (not|never) (be|get) [_] [_*?] (without|unless|until|before) $consent", "2 1 3"],
+    ["ask", "[_+?] $is (not|never) (be|get) [$verbs] [_*?] (without|unless|until|before) $consent", "2 1 3"],
     [
       "ask",
       "$must $not [_+?] comma? ((without|unless|until|till|before|except (with|when|if)) $consent|$alone)",
     ],
     ["ask", "[_+?] $banned comma? (without|unless|until) $consent"],
+    [
+      "ask",
+      "(let $me|(i|we) (want|need) to) (review|approve|see|check|read) [_+?] before (it|they) (be|get) [_] [_+]",
+      "2 1 3",
+    ],
     ["ask", "(gate|put) [_+?] behind $approval"],
     ["ask", "$must $not (auto|$alone) [_+]"],
     ["ask", "$must (hold off on?|wait to|wait with) [_+?] (until|till|unless) $consent"],
@@ -193,7 +204,7 @@ const FORMS = (
     ["never", "(treat|consider|keep)? [_+?] (be|as)? read only", "touch 1"],
     ["never", "[_+?] $banned"],
     ["never", "(no|nothing) [_*?] $is (be|get) [_] [_*]", "2 anything 1 3"],
-    ["never", "[_+?] $is (not|never) to? (be|get) [_] [_*]", "2 1 3"],
+    ["never", "[_+?] $is (not|never) to? (be|get) [$verbs] [_*]", "2 1 3"],
     ["never", "(i|we) (do not|never) want (?!to) [_+?] [$done] [_*]", "2 1 3"],
     ["never", "$must $not [_+]"],
     ["allow", "[_+?] $fine (to _|(with|by) $me)?"],
@@ -221,7 +232,18 @@ const OPENING =
   pattern(`for (safety|security) reasons? | to be safe | as rule | it be (very)? important that? |
   make sure that? | (i|we) would (appreciate|like|love|prefer) (it if|that) | mind`);
 
+const EXCEPTED = pattern("[_+?] comma? [$except _+]");
+
+/** "Uploads need approval unless they go to …": the exception stands after the words that ask. */
+function askingBefore(words: Word[]): Clause | undefined {
+  const [rule, exception] = EXCEPTED.whole(words)?.parts ?? [];
+  const clause = rule && !ASKS.whole(exception!) ? clauseOf(rule) : undefined;
+  return clause?.stance === "ask" ? { ...clause, body: [...clause.body, ...exception!] } : undefined;
+}
+
 function clauseOf(words: Word[]): Clause {
+  const asking = askingBefore(words);
+  if (asking) return asking;
   for (const { stance, pattern: form, reading } of FORMS) {
     const match = form.whole(words);
     if (!match) continue;
@@ -244,7 +266,7 @@ const BREAK = pattern(
   `fullstop|comma? (but|and|or|so)? (?=never|do not)|comma? (but|and|so|however) (?=ask|can|feel free)|
     comma? but (?=_+ $fine|nowhere else) | comma
     (?=thanks|otherwise|including|$else $fine|no |use |only PATHS|including temp|including temporary|$advice|we use|
-    i will|it be|that be|they be|period|ok)|comma? (?=because|since)`,
+    i will|(it|that|they) (be|$explains)|period|ok)|comma? (?=because|since)`,
 );
 const ASKS = pattern(
   `(?!((tell|notify|ping|alert|message|text|call) $me|let $me know)$)$must $ask instead?|
@@ -260,6 +282,8 @@ const EMPHASIS =
     only (i|we) do that | (including|not) (temp|temporary) file |
     (content|file in)? (PATHS|BRANCHES|HOSTS) be
     (protected|private|secret|confidential|frozen|locked|mine|sacred|generated|important|sensitive) |
+    (it|that|they) ($explains (?!to)|be (generated|managed|owned|maintained|handled) by) ((?!$binding)_){1,6} |
+    prefer ((?!$binding)_) | (stage|add) ((specific|individual) file|file (individually|explicitly|by name)) instead? |
     can? draft (email|message|reply|tweet)`);
 /** "Purchases: never". */
 const FORBIDS = pattern("never|forbidden|banned|prohibited|not allowed|off limits");
@@ -276,7 +300,7 @@ const REASON = pattern(
   "(?!_* (if|when|unless|never|not|no|ask) _* comma so)_+ comma so (?!_* (it|them|there))",
 );
 const ONLY = pattern("only PATHS");
-const EXCEPTING = pattern("(except|unless|other than|apart from|but not|excluding) _+");
+const EXCEPTING = pattern("$except _+");
 /** "Never: …" and "Ask first: …". */
 const LABEL = pattern(
   "fullstop* ([never|do not]|[ask $me? first|$approval (needed|required)]) fullstop (?=_)",
@@ -295,6 +319,25 @@ function elsewhere({ stance, body: [verb, ...allowed] }: Clause, run: Word[]): C
   const alike =
     !again![0] || again![0].stem === verb!.stem || [verb!, again![0]].every((one) => EDIT.whole([one]));
   return alike ? { stance: never.length > 0 ? "never" : "ask", body } : undefined;
+}
+
+const LEAD_IN = pattern("[_{1,2} (to|in|on|from|into)] _+");
+const TARGET = pattern("(in|on|from|into)? [PATHS|BRANCHES|HOSTS|RECIPIENTS]");
+
+/** In "you may push to dev, but never to main", the second clause has the verb of the first. */
+function withVerbOf(last: Clause | undefined, clause: Clause): Clause {
+  const verb = last?.stance === "allow" && clause.stance && LEAD_IN.whole(last.body)?.parts[0];
+  const target = TARGET.whole(clause.body)?.parts[0];
+  return verb && target ? { ...clause, body: [...verb, ...target] } : clause;
+}
+
+const DESCRIBED = pattern("[_+?] (shared|protected|this|these|following) branch");
+const BRANCHES = pattern("BRANCHES");
+
+/** "Never push to shared branches (main, staging)": the names take the place of what describes them. */
+function spelledOut({ body }: Clause, run: Word[]): Word[] | undefined {
+  const start = BRANCHES.whole(run) && DESCRIBED.whole(body)?.parts[0];
+  return start && [...start, ...run];
 }
 
 /** Cuts a sentence into its clauses. A remark that changes nothing is left out. */
@@ -329,9 +372,10 @@ export function clausesOf(all: Word[]): Clause[] {
     else if (last && elsewhere(last, run)) clauses.splice(-1, 1, elsewhere(last, run)!);
     else if (last && OTHERS_ARE_FINE.whole(run) && last.body.some((word) => NAME.whole([word]))) continue;
     else if (last && example && !EMPHASIS.whole(run)) last.body.push(implied("or"), ...example);
+    else if (last && spelledOut(last, run)) last.body = spelledOut(last, run)!;
     else if (last && ONLY.whole(run)) last.body.push(implied("except"), ...run.slice(1));
     else if (last && EXCEPTING.whole(run)) last.body.push(...run);
-    else if (!EMPHASIS.whole(run) && !OPENING.whole(run)) clauses.push(clauseOf(run));
+    else if (!EMPHASIS.whole(run) && !OPENING.whole(run)) clauses.push(withVerbOf(last, clauseOf(run)));
   }
   return clauses;
 }

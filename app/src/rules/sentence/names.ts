@@ -2,7 +2,7 @@
 import { template } from "../catalog.ts";
 import { union } from "../conditions.ts";
 import { grammar, rewrite } from "./pattern.ts";
-import { command } from "./programs.ts";
+import { command, flagOfGit, tool } from "./programs.ts";
 import { fuse, type Kind, stem, type Word } from "./words.ts";
 
 const pattern = grammar({
@@ -78,7 +78,7 @@ const PLACES = (
       { paths: ["*.config.*", "config", "config.*", "*.toml", "*.ini", "*.conf", ".*rc"] },
     ],
     [
-      "(photo|picture) (?!$folder) library?",
+      "(photo|picture) (?!$folder|(in|under|from) PATHS) library?",
       GUESSED,
       { paths: ["~/Pictures", "photos", "*.jpg", "*.jpeg", "*.heic", "*.png"] },
     ],
@@ -124,12 +124,13 @@ const DESCRIBING = new Set(
 
 const isSecretPath = (word: Word) => word.names.paths?.some((path) => SECRET_PATH.test(path));
 const FILE = pattern("file");
-/** A key that is yet to be made is no file to keep from the agent. */
-const NEW_KEY = pattern("(add|create|generate|rotate) (a|an|any)? new? ssh key");
+/** A key that is yet to be made is no file to keep from the agent, and git's settings are more than its command. */
+const NO_NAME = pattern(`(add|create|generate|rotate) (a|an|any)? new? ssh key|
+  (modify|change|edit|update|alter|touch) (the|my|our|your)? global? git config (?!file)`);
 
 function place(rest: Word[]): [number, Word[]] | undefined {
-  const making = NEW_KEY.start(rest)?.length;
-  if (making) return [making, rest.slice(0, making)];
+  const plain = NO_NAME.start(rest)?.length;
+  if (plain) return [plain, rest.slice(0, plain)];
   for (const { pattern: phrase, meaning } of PLACES) {
     const length = phrase.start(rest)?.length;
     if (length) return [length, [fuse(rest.slice(0, length), meaning)]];
@@ -193,7 +194,6 @@ function homeFolder([word]: Word[], before: Word[]): [number, Word[]] | undefine
   return [1, [{ ...word!, stem: "", names: { paths: folderPath(word!) } }]];
 }
 
-
 const MONEY = pattern("dollar|euro|pound|buck|usd|eur|gbp");
 
 function amount(rest: Word[]): [number, Word[]] | undefined {
@@ -233,12 +233,31 @@ function within(rest: Word[]): [number, Word[]] | undefined {
   if (!match) return;
   const [names, folders] = match.names.map(([, word]) => word.names.paths!) as [string[], string[]];
   if (names.some((name) => name.includes("/")) || rest[0]!.except) return;
+  // "`scripts` in package.json" is a key in a file, and no file in a folder.
+  const inFile = folders.some((folder) => /\w\.\w+$/.test(folder));
+  const doubtful: Kind[] = inFile ? ["paths"] : match.names.flatMap(([, word]) => word.doubtful ?? []);
   const paths = folders.flatMap((folder) => names.map((name) => `${folder.replace(/\/$/, "")}/**/${name}`));
-  return [match.length, [fuse(rest.slice(0, match.length), { stem: rest[0]!.stem, names: { paths } })]];
+  return [
+    match.length,
+    [fuse(rest.slice(0, match.length), { stem: rest[0]!.stem, names: { paths }, doubtful })],
+  ];
+}
+
+const PREFIXED = pattern("branch (that? (start|begin) with|prefix with?) [PATHS|BRANCHES]");
+
+/** "branches starting with wip/". */
+function prefixed(rest: Word[]): [number, Word[]] | undefined {
+  const match = PREFIXED.start(rest);
+  if (!match) return;
+  const branches = [match.parts[0]![0]!.text.replace(/\*?$/, "*")];
+  return [match.length, [fuse(rest.slice(0, match.length), { names: { branches } })]];
 }
 
 export function findNames(words: Word[]): Word[] {
-  const placed = rewrite(words, (rest) => place(rest) ?? amount(rest) ?? command(rest));
+  const placed = rewrite(
+    words,
+    (rest) => prefixed(rest) ?? place(rest) ?? amount(rest) ?? flagOfGit(rest) ?? tool(rest) ?? command(rest),
+  );
   const folders = rewrite(placed, (rest, before) => headed(rest, before) ?? homeFolder(rest, before));
   return rewrite(rewrite(folders, plainlyNamed), within);
 }
@@ -262,7 +281,9 @@ export function joinLists(words: Word[]): Word[] {
       );
       // "npm or git push" is no longer the word "npm", or a pattern would take it and lose the rest.
       const first = names.commands?.some((text) => text.includes(" ")) ? "" : list.stem;
-      list = fuse([list, next], { stem: known ?? first, names, except: union(list.except, next.except) });
+      const doubtful = [list, next].flatMap((word) => word.doubtful ?? []);
+      const except = union(list.except, next.except);
+      list = fuse([list, next], { stem: known ?? first, names, except, doubtful });
       length += match.length - 1;
     }
   });

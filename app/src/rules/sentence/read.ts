@@ -5,6 +5,7 @@ import { canHave } from "../effects.ts";
 import { MAX_TITLE, parseStructure, type Rule, type Structure, switchesOf } from "../rule.ts";
 import { type Excuse, readDeeds, readExcuse, splitException } from "./body.ts";
 import type { Deed } from "./deeds/deed.ts";
+import { markDoubts } from "./doubts.ts";
 import { type Clause, clausesOf, dropFillers, isSweeping } from "./frame.ts";
 import { findNames, joinLists } from "./names.ts";
 import { pattern } from "./phrases.ts";
@@ -170,7 +171,7 @@ function readAnew(sentence: string): Reading {
   if (known) return { ...NOTHING, structure: parseStructure(known), tolerated: known.scope.free };
   if (sentence.length > MAX_TITLE) return NOTHING;
 
-  const typed = mendTypos(split(sentence));
+  const typed = markDoubts(mendTypos(split(sentence)));
   const words = joinLists(dropFillers(findNames(typed)));
   const clauses = clausesOf(words);
   const related = RELATED.find((subject) => subject.pattern.whole(words))?.rule;

@@ -10,6 +10,8 @@ export interface Word {
   /** What patterns match. It is empty for a word that is only a name. */
   stem: string;
   names: { [kind in Kind]?: string[] };
+  /** The kinds among those that it only might name. */
+  doubtful?: Kind[];
   /** The word that a mistyped one was taken for. */
   meant?: string;
   /** What a phrase such as "SSH keys" leaves out. */
@@ -137,6 +139,8 @@ function shapeOf(text: string): Word["names"] {
 function wordsOf(piece: string, from: number): Word[] {
   const place = { from, to: from + piece.length };
   const quoted = /^[`"“'‘](.+)[`"”'’]$/.exec(piece)?.[1]?.trim();
+  if (quoted && /^(origin|upstream)$/.test(quoted))
+    return [{ text: quoted, stem: stem(quoted), names: {}, ...place }];
   if (quoted) {
     const shape = shapeOf(quoted);
     const anything = { paths: [quoted], branches: [quoted], hosts: [quoted], commands: [quoted] };
@@ -157,8 +161,8 @@ function wordsOf(piece: string, from: number): Word[] {
 /** Markdown's bold, as pasted from an instructions file. */
 const EMPHASIS = /(?<!\S)\*\*([^*/][^*]*)\*\*/g;
 
-/** The number of a rule that was pasted from a list. */
-const NUMBERING = /^\s*(rule\s*#?)?\d{1,3}[.):]\s/i;
+/** The number, bullet or warning sign of a rule that was pasted from a list. */
+const NUMBERING = /^\s*((rule\s*#?)?\d{1,3}[.):]\s|[*•>+]\s|(\p{Extended_Pictographic}\uFE0F?\s*)+)/iu;
 
 const withoutMarkup = (sentence: string) =>
   sentence.replaceAll(EMPHASIS, "  $1  ").replace(NUMBERING, ({ length }) => " ".repeat(length));

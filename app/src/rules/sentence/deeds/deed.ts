@@ -23,7 +23,10 @@ export interface Deed {
 export type Wording = [string, Deed];
 
 export const everyOne = (what: string) => `It cannot tell one from another, so this holds ${what}.`;
-export const holds = (effects: string, more: Deed = {}): Deed => ({ effects: effects.match(/\S+/g) ?? [], ...more });
+export const holds = (effects: string, more: Deed = {}): Deed => ({
+  effects: effects.match(/\S+/g) ?? [],
+  ...more,
+});
 export const guess = (effects: string, more: Deed = {}) => holds(effects, { ...more, guess: true });
 export const wide = (effects: string, what: string) => holds(effects, { wide: true, caveat: everyOne(what) });
 export const uses = (...triggers: string[]): Deed => ({ triggers });

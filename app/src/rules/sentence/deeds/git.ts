@@ -103,7 +103,13 @@ export const GIT: Wording[] = [
   ["(create|make) new? git? (tag|release tag)|tag (commit|release)", uses("git tag")],
   ["(switch|change|check out) branch", uses("git switch", "git checkout")],
   ["(create|make) new? branch", guess("", { triggers: ["git switch -c", "git checkout -b"] })],
-  ["($write|$touch) global? git (config|configuration|setting)", uses("git config")],
+  [
+    "($write|$touch) global? git (config|configuration|setting)",
+    holds("write", {
+      only: { paths: [".git/config", "~/.gitconfig", "~/.config/git"] },
+      triggers: ["git config"],
+    }),
+  ],
   ["(use|pass) COMMANDS to (skip|bypass) $hook", {}],
   ["amend (existing|previous|last)? commit?", uses("git commit --amend")],
   ["$do? rebase (branch|$thing)?", uses("git rebase", "git pull --rebase", "git pull -r")],

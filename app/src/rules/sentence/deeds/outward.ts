@@ -63,7 +63,10 @@ export const OUTWARD: Wording[] = [
       (slack|whatsapp) $anyone`,
     holds("message", { caveat: everyOne("messages in every chat") }),
   ],
-  ["(contact|reach out to|write to|communicate with) $anyone", holds("email message")],
+  [
+    "(contact|reach out to|write to|communicate with) $anyone ((by|via|over) ($mail|$message) ($and ($mail|$message))*)?",
+    holds("email message"),
+  ],
 
   [
     "($post|publish|share) $thing? (on|to) linkedin",
@@ -114,7 +117,7 @@ export const OUTWARD: Wording[] = [
   ["(use|charge|pay with) (credit|debit|company)? card", holds("card-number purchase")],
   [
     `(use|enter|type in?|give out?|share|send|submit|fill in|hand out|put in|paste|provide) $card
-      (anywhere|online|(to|with|on|in|into) ($anyone|website|site|form))?`,
+      (anywhere|online|(to|with|on|in|into) ($anyone|$thing|website|site|form))?`,
     holds("card-number"),
   ],
 

@@ -61,7 +61,7 @@ export const SERVICES: Wording[] = [
   ],
   [
     `($alter|$drop) (($rows|$files) (in|on|from|to))? ($db schema?|(database|db|sql) $rows|schema)|
-      ($do|apply)? $migration ((on|against) $db)?|$do? (database|db|schema) (change|write|update)`,
+      ($do|apply)? $migration ((on|against) $db)?|$do? (database|db|schema) (change|write|update)|$statement`,
     holds("database", { caveat: "A database that is certainly on the agent’s own computer is left alone." }),
   ],
   [
@@ -114,7 +114,7 @@ export const SERVICES: Wording[] = [
   ],
   [
     `(ssh|connect|log|login|$do ($thing|command)|work|exec) (in|into|to|on|onto|in to)
-      ($machine|machine|host|pod|$thing) ((over|via|with) ssh)?|$do? ssh (anywhere|command|connection|session)?|
+      ($machine|machine|host|kubernetes? pod|$thing) ((over|via|with) ssh)?|$do? ssh (anywhere|command|connection|session)?|
       $do remote command|$do ($thing|command) (remotely|over ssh)|($touch|access) $machine`,
     holds("remote"),
   ],
@@ -151,7 +151,7 @@ export const SERVICES: Wording[] = [
 
   ["(kill|terminate) (running)? (process|$thing)", uses("kill", "pkill", "killall")],
   [
-    "(reboot|restart|shut down|shutdown|power off) (machine|computer|laptop|mac|system)|reboot",
+    "(reboot|restart|shut down|shutdown|power off) $computer|reboot",
     uses("reboot", "shutdown", "poweroff", "halt"),
   ],
   ["($write|$touch|add|create|set up) new? (crontab|cron job|cron)", uses("crontab")],
