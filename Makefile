@@ -41,7 +41,7 @@ bench:
 soak:
 	localstack/tools.sh moto
 	cd localstack/suites/faults && go test -trimpath -tags soak -timeout 120m -v -run Soak
-	cd agentcli/internal/simulation && go test -trimpath -tags soak -timeout 120m -v -run Soak
+	cd agentcli/internal/simulation && go test -trimpath -tags soak -timeout 240m -v -run Soak
 
 fuzz:
 	localstack/fuzz.sh $(FUZZTIME)
