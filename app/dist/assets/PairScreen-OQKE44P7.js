@@ -1,1 +1,0 @@
-import{b as a,c as b}from"./chunk-SFUWQECZ.js";import"./chunk-VO6W3HMU.js";import"./chunk-MLLYIIEM.js";import"./chunk-JTVKHSCA.js";import"./chunk-K22YUD3Q.js";import"./chunk-D5CZJQF2.js";import"./chunk-WQO5KARS.js";export{a as PairScreen,b as Pairing};

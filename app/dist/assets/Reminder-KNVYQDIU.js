@@ -1,1 +1,0 @@
-import{l as r}from"./chunk-F4JVUGDN.js";import{Yb as e,hc as o,jc as n}from"./chunk-WQO5KARS.js";function d(){return o(r).value?e(n,{tone:"warn",children:"Vault not backed up"}):null}export{d as Reminder};

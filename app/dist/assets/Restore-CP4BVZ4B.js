@@ -1,1 +1,0 @@
-import{c as a}from"./chunk-FLGYRBC5.js";import"./chunk-6PSRD4M4.js";import"./chunk-GC2L3AEF.js";import"./chunk-K22YUD3Q.js";import"./chunk-D5CZJQF2.js";import"./chunk-F4JVUGDN.js";import"./chunk-WQO5KARS.js";export{a as Restore};

@@ -1,1 +1,0 @@
-import"./chunk-WQO5KARS.js";

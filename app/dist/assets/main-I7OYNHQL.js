@@ -1,0 +1,1 @@
+import"./chunk-IC6PJCKW.js";

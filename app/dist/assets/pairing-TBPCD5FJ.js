@@ -1,1 +1,0 @@
-import{a,b,c,d}from"./chunk-VO6W3HMU.js";import"./chunk-MLLYIIEM.js";import"./chunk-K22YUD3Q.js";import"./chunk-WQO5KARS.js";export{a as codeExpiresAt,d as failPairing,b as startPairing,c as tryAnswer};

@@ -1,1 +1,0 @@
-import{a,b,c,d,e,f,g}from"./chunk-4HEB3YBT.js";import"./chunk-JVCNH5T2.js";import"./chunk-WQO5KARS.js";export{d as OfferBanner,c as PauseToggle,f as PolicyBadge,e as PolicyBanners,g as PolicySection,b as rulesPath,a as usePolicy};
