@@ -5,8 +5,10 @@ run:
 
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, misspell, nilnesserr, nolintlint, unconvert, usestdlibvars, wastedassign]
+  enable: [bodyclose, copyloopvar, errorlint, lll, misspell, nilnesserr, nolintlint, unconvert, usestdlibvars, wastedassign]
   settings:
+    lll:
+      tab-width: 4
     misspell:
       ignore-rules: [mosquitto]
     nolintlint:
@@ -14,6 +16,10 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A test's table keeps a case to a line.
+      - path: _test\.go
+        linters: [lll]
 
 formatters:
   enable: [gofmt]

@@ -33,7 +33,8 @@ type account struct {
 
 func connect(ctx context.Context, opts options) (*account, error) {
 	if valid, _ := regexp.MatchString(`^[A-Za-z][A-Za-z0-9-]{0,127}$`, opts.stack); !valid {
-		return nil, fmt.Errorf("%q cannot name a stack; start STACK with a letter, and use only letters, digits and dashes", opts.stack)
+		return nil, fmt.Errorf("%q cannot name a stack; start STACK with a letter, and use only letters, "+
+			"digits and dashes", opts.stack)
 	}
 	cfg, err := config.LoadDefaultConfig(ctx)
 	if err != nil {
@@ -44,10 +45,14 @@ func connect(ctx context.Context, opts options) (*account, error) {
 	}
 	identity, err := sts.NewFromConfig(cfg).GetCallerIdentity(ctx, nil)
 	if err != nil {
-		return nil, fmt.Errorf("cannot sign in to AWS; run `aws configure` or `aws sso login`, and check AWS_PROFILE: %w", err)
+		return nil, fmt.Errorf("cannot sign in to AWS; run `aws configure` or `aws sso login`, "+
+			"and check AWS_PROFILE: %w", err)
 	}
 	caller, err := arn.Parse(aws.ToString(identity.Arn))
-	return &account{options: opts, config: cfg, caller: caller, stacks: cloudformation.NewFromConfig(cfg), sns: sns.NewFromConfig(cfg)}, err
+	return &account{
+		options: opts, config: cfg, caller: caller, stacks: cloudformation.NewFromConfig(cfg),
+		sns: sns.NewFromConfig(cfg),
+	}, err
 }
 
 func (a *account) String() string {
@@ -62,7 +67,8 @@ type deployed struct {
 
 // live is false too for what is left of a first deployment that failed.
 func (d deployed) live() bool {
-	return d.status != "" && d.status != types.StackStatusRollbackComplete && d.status != types.StackStatusReviewInProgress
+	return d.status != "" && d.status != types.StackStatusRollbackComplete &&
+		d.status != types.StackStatusReviewInProgress
 }
 
 func (d deployed) keyHash() string { return d.parameters["RelayKeyHash"] }
@@ -70,7 +76,8 @@ func (d deployed) keyHash() string { return d.parameters["RelayKeyHash"] }
 func (a *account) describe(ctx context.Context) (deployed, error) {
 	out, err := a.stacks.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: &a.stack})
 	// CloudFormation has no error code of its own for a missing stack.
-	if refusal, ok := errors.AsType[smithy.APIError](err); ok && strings.Contains(refusal.ErrorMessage(), "does not exist") {
+	refusal, ok := errors.AsType[smithy.APIError](err)
+	if ok && strings.Contains(refusal.ErrorMessage(), "does not exist") {
 		return deployed{}, nil
 	}
 	if err != nil {
@@ -103,7 +110,8 @@ func (a *account) protect(ctx context.Context, on bool) error {
 	if a.localStack != "" {
 		return nil
 	}
-	_, err := a.stacks.UpdateTerminationProtection(ctx, &cloudformation.UpdateTerminationProtectionInput{StackName: &a.stack, EnableTerminationProtection: &on})
+	_, err := a.stacks.UpdateTerminationProtection(ctx,
+		&cloudformation.UpdateTerminationProtectionInput{StackName: &a.stack, EnableTerminationProtection: &on})
 	if err != nil {
 		return fmt.Errorf("change the termination protection of %s: %w", a, err)
 	}
@@ -115,12 +123,14 @@ func (a *account) lowConcurrency(ctx context.Context) bool {
 	const remedy = "so a pull will wait 1 s at most, and a decision can take a second longer to arrive"
 	settings, err := lambda.NewFromConfig(a.config).GetAccountSettings(ctx, nil)
 	if err != nil || settings.AccountLimit == nil {
-		a.notef("The account's Lambda concurrency cannot be read, %s. Allow lambda:GetAccountSettings, and deploy again.", remedy)
+		a.notef("The account's Lambda concurrency cannot be read, %s. Allow lambda:GetAccountSettings, "+
+			"and deploy again.", remedy)
 		return true
 	}
 	free := aws.ToInt32(settings.AccountLimit.UnreservedConcurrentExecutions)
 	if free < roomyConcurrency {
-		a.notef("This account runs only %d Lambdas at once, %s.\nRaise \"Concurrent executions\" in Service Quotas to %d or more, and deploy again.", free, remedy, roomyConcurrency)
+		a.notef("This account runs only %d Lambdas at once, %s.\nRaise \"Concurrent executions\" in Service Quotas "+
+			"to %d or more, and deploy again.", free, remedy, roomyConcurrency)
 	}
 	return free < roomyConcurrency
 }

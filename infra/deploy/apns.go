@@ -16,7 +16,9 @@ import (
 )
 
 // platforms are SNS's names for each value of the template's Apns parameter.
-var platforms = map[string][]string{"production": {"APNS"}, "sandbox": {"APNS_SANDBOX"}, "both": {"APNS", "APNS_SANDBOX"}}
+var platforms = map[string][]string{
+	"production": {"APNS"}, "sandbox": {"APNS_SANDBOX"}, "both": {"APNS", "APNS_SANDBOX"},
+}
 
 type apnsOptions struct {
 	keyFile, keyID, teamID, bundleID, environment string
@@ -29,7 +31,8 @@ func (o apnsOptions) attributes() (map[string]string, error) {
 	}
 	appleID := regexp.MustCompile(`^[A-Z0-9]{10}$`)
 	if o.keyFile == "" || o.bundleID == "" || !appleID.MatchString(o.keyID) || !appleID.MatchString(o.teamID) {
-		return nil, errors.New("APNs needs all of APNS_KEY (the .p8 file), APNS_KEY_ID and APNS_TEAM_ID (10 capitals or digits each) and APNS_BUNDLE_ID")
+		return nil, errors.New("APNs needs all of APNS_KEY (the .p8 file), " +
+			"APNS_KEY_ID and APNS_TEAM_ID (10 capitals or digits each) and APNS_BUNDLE_ID")
 	}
 	if platforms[o.environment] == nil {
 		return nil, errors.New("set APNS_ENVIRONMENT to production, sandbox or both")
@@ -40,10 +43,12 @@ func (o apnsOptions) attributes() (map[string]string, error) {
 	}
 	key, ok := signingKey(text)
 	if !ok {
-		return nil, fmt.Errorf("%s is not an APNs signing key; use the .p8 file as Apple gave it: plain ASCII with no byte-order mark, from BEGIN PRIVATE KEY to END PRIVATE KEY", o.keyFile)
+		return nil, fmt.Errorf("%s is not an APNs signing key; use the .p8 file as Apple gave it: "+
+			"plain ASCII with no byte-order mark, from BEGIN PRIVATE KEY to END PRIVATE KEY", o.keyFile)
 	}
 	return map[string]string{
-		"PlatformCredential": key, "PlatformPrincipal": o.keyID, "ApplePlatformTeamID": o.teamID, "ApplePlatformBundleID": o.bundleID,
+		"PlatformCredential": key, "PlatformPrincipal": o.keyID, "ApplePlatformTeamID": o.teamID,
+		"ApplePlatformBundleID": o.bundleID,
 	}, nil
 }
 
@@ -67,7 +72,8 @@ func (a *account) application(platform string) *string {
 }
 
 func (a *account) hasApplication(ctx context.Context, platform string) (bool, error) {
-	_, err := a.sns.GetPlatformApplicationAttributes(ctx, &sns.GetPlatformApplicationAttributesInput{PlatformApplicationArn: a.application(platform)})
+	_, err := a.sns.GetPlatformApplicationAttributes(ctx,
+		&sns.GetPlatformApplicationAttributesInput{PlatformApplicationArn: a.application(platform)})
 	if _, missing := errors.AsType[*types.NotFoundException](err); missing {
 		return false, nil
 	}
@@ -84,10 +90,13 @@ func (a *account) saveApplications(ctx context.Context, attributes map[string]st
 				PlatformApplicationArn: a.application(platform), Attributes: attributes,
 			})
 		} else if err == nil {
-			_, err = a.sns.CreatePlatformApplication(ctx, &sns.CreatePlatformApplicationInput{Name: &a.stack, Platform: &platform, Attributes: attributes})
+			_, err = a.sns.CreatePlatformApplication(ctx, &sns.CreatePlatformApplicationInput{
+				Name: &a.stack, Platform: &platform, Attributes: attributes,
+			})
 		}
 		if err != nil {
-			return fmt.Errorf("SNS did not take the key for %s; check the APNS_ settings, and which environment Apple made the key for: %w", platform, err)
+			return fmt.Errorf("SNS did not take the key for %s; check the APNS_ settings, "+
+				"and which environment Apple made the key for: %w", platform, err)
 		}
 	}
 	return nil
@@ -98,7 +107,8 @@ func (a *account) deleteApplications(ctx context.Context) error {
 	for _, platform := range platforms["both"] {
 		exists, err := a.hasApplication(ctx, platform)
 		if exists {
-			_, err = a.sns.DeletePlatformApplication(ctx, &sns.DeletePlatformApplicationInput{PlatformApplicationArn: a.application(platform)})
+			_, err = a.sns.DeletePlatformApplication(ctx,
+				&sns.DeletePlatformApplicationInput{PlatformApplicationArn: a.application(platform)})
 		}
 		if err != nil {
 			return fmt.Errorf("delete %s: %w", *a.application(platform), err)

@@ -68,5 +68,6 @@ func budgetError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("the monthly budget could not be changed; allow budgets:ModifyBudget, and run this again: %w", err)
+	return fmt.Errorf("the monthly budget could not be changed; allow budgets:ModifyBudget, and run this again: %w",
+		err)
 }

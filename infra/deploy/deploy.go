@@ -83,7 +83,8 @@ func (a *account) apply(ctx context.Context, p plan, newKey bool) error {
 
 	key, keyErr := a.keys.find(after.keyHash())
 	if err := a.awaitHealth(ctx, after.outputs["GatewayUrl"], key); err != nil {
-		return fmt.Errorf("the stack is deployed, but %w\nRead the log group %s, then run make deploy again", err, after.outputs["LogGroup"])
+		return fmt.Errorf("the stack is deployed, but %w\nRead the log group %s, then run make deploy again",
+			err, after.outputs["LogGroup"])
 	}
 	if err := a.saveBudget(ctx, after); err != nil {
 		return fmt.Errorf("the stack is deployed, but %w", err)
@@ -93,7 +94,8 @@ func (a *account) apply(ctx context.Context, p plan, newKey bool) error {
 	}
 	a.printf("\nApp and relay: %s/", after.outputs["Url"])
 	if keyErr != nil {
-		a.notef("The relay key is unchanged, but cannot be shown: %v.\nPaired agents do not need it. For a new setup string, run make rotate-key.", keyErr)
+		a.notef("The relay key is unchanged, but cannot be shown: %v.\nPaired agents do not need it. "+
+			"For a new setup string, run make rotate-key.", keyErr)
 		return nil
 	}
 	return a.showSetup(after.outputs["Url"] + "/#key=" + key)

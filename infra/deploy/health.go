@@ -26,7 +26,9 @@ func (a *account) awaitHealth(ctx context.Context, address, key string) error {
 		{"/channel/none/pull?role=app", "none", http.StatusUnauthorized, `"unauthorized"`, "it cannot read its table"},
 	}
 	if key != "" {
-		probes = append(probes, probe{"/health", key, http.StatusOK, `"keyValid":true`, "it does not accept the relay key"})
+		probes = append(probes, probe{
+			"/health", key, http.StatusOK, `"keyValid":true`, "it does not accept the relay key",
+		})
 	}
 	deadline := time.Now().Add(a.patience)
 	for _, p := range probes {

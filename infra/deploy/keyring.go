@@ -54,7 +54,8 @@ func (k keyring) find(hash string) (string, error) {
 	}
 	key := strings.TrimSpace(string(held))
 	if function.KeyHash(key) != hash {
-		return "", fmt.Errorf("%s was changed; it must hold only the key, as plain ASCII with no byte-order mark", k.path(hash))
+		return "", fmt.Errorf("%s was changed; it must hold only the key, as plain ASCII with no byte-order mark",
+			k.path(hash))
 	}
 	return key, nil
 }

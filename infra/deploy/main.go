@@ -31,7 +31,8 @@ type options struct {
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, options{patience: 90 * time.Second, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:])
+	err := run(ctx, options{patience: 90 * time.Second, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr},
+		os.Args[1:])
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "deploy:", err)
@@ -56,15 +57,17 @@ func run(ctx context.Context, opts options, args []string) error {
 	flags.BoolVar(&opts.deleteData, "delete-data", false, "have teardown delete the table too")
 
 	add := func(use, short string, takes cobra.PositionalArgs, do func(*account, context.Context, []string) error) {
-		root.AddCommand(&cobra.Command{Use: use, Short: short, Args: takes, RunE: func(_ *cobra.Command, args []string) error {
-			a, err := connect(ctx, opts)
-			if err != nil {
-				return err
-			}
-			return do(a, ctx, args)
-		}})
+		root.AddCommand(&cobra.Command{Use: use, Short: short, Args: takes,
+			RunE: func(_ *cobra.Command, args []string) error {
+				a, err := connect(ctx, opts)
+				if err != nil {
+					return err
+				}
+				return do(a, ctx, args)
+			}})
 	}
-	add("check [Parameter=value...]", "Check what deploy needs, and change nothing", cobra.ArbitraryArgs, (*account).check)
+	add("check [Parameter=value...]", "Check what deploy needs, and change nothing",
+		cobra.ArbitraryArgs, (*account).check)
 	add("deploy [Parameter=value...]", "Create or update the stack", cobra.ArbitraryArgs, (*account).deploy)
 	add("rotate-key [Parameter=value...]", "Deploy with a new relay key", cobra.ArbitraryArgs, (*account).rotateKey)
 	add("revoke-all", "Remove every channel", cobra.NoArgs, (*account).revokeAll)

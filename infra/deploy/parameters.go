@@ -23,7 +23,9 @@ func ownersParameters(template string, args []string) (map[string]string, error)
 	if err := yaml.Unmarshal(text, &doc); err != nil {
 		return nil, fmt.Errorf("%s: %w", template, err)
 	}
-	for _, ours := range []string{"RelayKeyHash", "VapidPrivateKey", "VapidPublicKey", "Apns", "LowConcurrency", "Gateway"} {
+	for _, ours := range []string{
+		"RelayKeyHash", "VapidPrivateKey", "VapidPublicKey", "Apns", "LowConcurrency", "Gateway",
+	} {
 		delete(doc.Parameters, ours)
 	}
 
@@ -31,11 +33,14 @@ func ownersParameters(template string, args []string) (map[string]string, error)
 	for _, arg := range args {
 		name, value, assigns := strings.Cut(arg, "=")
 		if _, known := doc.Parameters[name]; !known || !assigns {
-			return nil, fmt.Errorf("%q is not a setting; write Name=value, with one of: %s", name, strings.Join(slices.Sorted(maps.Keys(doc.Parameters)), ", "))
+			return nil, fmt.Errorf("%q is not a setting; write Name=value, with one of: %s",
+				name, strings.Join(slices.Sorted(maps.Keys(doc.Parameters)), ", "))
 		}
 		// These would end the value early in SAM's parser, and no setting needs them.
-		if strings.ContainsFunc(value, func(c rune) bool { return c <= ' ' || c > '~' || strings.ContainsRune(`"'\,`, c) }) {
-			return nil, fmt.Errorf("write the value of %s in plain ASCII, with no space, comma, quote or backslash", name)
+		isUnsafe := func(c rune) bool { return c <= ' ' || c > '~' || strings.ContainsRune(`"'\,`, c) }
+		if strings.ContainsFunc(value, isUnsafe) {
+			return nil, fmt.Errorf("write the value of %s in plain ASCII, with no space, comma, quote or backslash",
+				name)
 		}
 		parameters[name] = value
 	}

@@ -15,7 +15,8 @@ func (a *account) revokeAll(ctx context.Context, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if err := a.ask("This removes every channel from %s. Each agent's restricted actions are refused until it is paired again."); err != nil {
+	if err := a.ask("This removes every channel from %s. Each agent's restricted actions are refused until it is " +
+		"paired again."); err != nil {
 		return err
 	}
 	channels, err := function.RevokeAll(ctx, stack.outputs["TableName"])
@@ -32,7 +33,8 @@ func (a *account) teardown(ctx context.Context, _ []string) error {
 	if err := errors.Join(err, findSAM()); err != nil {
 		return err
 	}
-	if err := a.ask("This deletes %s. Its address is gone for good, and with it the app: first export what you want to keep from the phone."); err != nil {
+	if err := a.ask("This deletes %s. Its address is gone for good, and with it the app: " +
+		"first export what you want to keep from the phone."); err != nil {
 		return err
 	}
 	if err := a.protect(ctx, false); err != nil {
@@ -64,7 +66,8 @@ func (a *account) teardown(ctx context.Context, _ []string) error {
 		a.printf("Its table was kept. To delete that too: %s", byHand)
 		return nil
 	}
-	if _, err := dynamodb.NewFromConfig(a.config).DeleteTable(ctx, &dynamodb.DeleteTableInput{TableName: &table}); err != nil {
+	tables := dynamodb.NewFromConfig(a.config)
+	if _, err := tables.DeleteTable(ctx, &dynamodb.DeleteTableInput{TableName: &table}); err != nil {
 		return fmt.Errorf("the table is still there; run `%s`: %w", byHand, err)
 	}
 	a.printf("Deleted its table.")

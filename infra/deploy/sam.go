@@ -14,7 +14,8 @@ import (
 
 func findSAM() error {
 	if _, err := exec.LookPath("sam"); err != nil {
-		return errors.New("the AWS SAM CLI is not on PATH; install it from https://docs.aws.amazon.com/serverless-application-model/latest/developerguide/install-sam-cli.html")
+		return errors.New("the AWS SAM CLI is not on PATH; install it from " +
+			"https://docs.aws.amazon.com/serverless-application-model/latest/developerguide/install-sam-cli.html")
 	}
 	return nil
 }
@@ -43,10 +44,12 @@ func (a *account) sam(ctx context.Context, command, settings string, args ...str
 	}
 	defer os.RemoveAll(dir)
 	file := filepath.Join(dir, "samconfig.toml")
-	if err := os.WriteFile(file, fmt.Appendf(nil, "version = 0.1\n[default.%s.parameters]\n%s\n", command, settings), 0o600); err != nil {
+	config := fmt.Appendf(nil, "version = 0.1\n[default.%s.parameters]\n%s\n", command, settings)
+	if err := os.WriteFile(file, config, 0o600); err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(ctx, "sam", append([]string{command, "--stack-name", a.stack, "--region", a.config.Region, "--config-file", file}, args...)...)
+	common := []string{command, "--stack-name", a.stack, "--region", a.config.Region, "--config-file", file}
+	cmd := exec.CommandContext(ctx, "sam", append(common, args...)...)
 	cmd.Stdout, cmd.Stderr = a.stderr, a.stderr
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("sam %s failed (%w); correct what it reported above, and run this again", command, err)

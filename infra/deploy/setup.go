@@ -9,6 +9,7 @@ func (a *account) showSetup(setup string) error {
 	}
 	a.notef("\n%s", code)
 	a.printf("Setup string: %s", setup)
-	a.notef("\nScan it with your phone, or paste it into the app. It lets its holder pair through your relay, so keep it from the agent.")
+	a.notef("\nScan it with your phone, or paste it into the app. It lets its holder pair through your relay, " +
+		"so keep it from the agent.")
 	return nil
 }

@@ -87,7 +87,9 @@ func archive(from fs.FS, folder string) ([]byte, error) {
 		if err := errors.Join(infoErr, err); err != nil {
 			return err
 		}
-		header := tar.Header{Name: name, Size: int64(len(data)), Mode: 0o644, ModTime: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+		header := tar.Header{
+			Name: name, Size: int64(len(data)), Mode: 0o644, ModTime: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC),
+		}
 		if info.Mode()&0o100 != 0 {
 			header.Mode = 0o755
 		}

@@ -64,10 +64,12 @@ func command() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8787", "`ADDRESS` to listen on; port 0 picks a free one")
 	flags.StringVar(&s.data, "data", "data", "`DIR` for the queue and the keys")
-	flags.IntVar(&s.pushRate, "push-rate", relay.DefaultPushRate, "pushes allowed to each end of a channel, `PER_MINUTE`")
+	flags.IntVar(&s.pushRate, "push-rate", relay.DefaultPushRate,
+		"pushes allowed to each end of a channel, `PER_MINUTE`")
 	flags.Int64Var(&s.dailyBytes, "daily-bytes", relay.DefaultDailyBytes,
 		"`N` bytes a day for each end of a channel; past it, only small messages pass")
-	flags.StringVar(&s.tlsCert, "tls-cert", "", "PEM `FILE` of the certificate chain, to serve HTTPS; read again when it changes")
+	flags.StringVar(&s.tlsCert, "tls-cert", "",
+		"PEM `FILE` of the certificate chain, to serve HTTPS; read again when it changes")
 	flags.StringVar(&s.tlsKey, "tls-key", "", "PEM `FILE` of the certificate's private key")
 	flags.StringVar(&s.publicURL, "url", "", "the `URL` at which phones reach the relay, with any base path")
 	flags.BoolVar(&s.behindProxy, "behind-proxy", false, "take the client's address from the end of X-Forwarded-For")
@@ -87,7 +89,8 @@ func (s settings) check() (basePath string, err error) {
 		return "", nil
 	}
 	public, err := url.Parse(s.publicURL)
-	if err != nil || public.Host == "" || public.Scheme != "https" && public.Scheme != "http" || strings.ContainsAny(s.publicURL, "?#") {
+	if err != nil || public.Host == "" || public.Scheme != "https" && public.Scheme != "http" ||
+		strings.ContainsAny(s.publicURL, "?#") {
 		return "", errors.New("--url must look like https://relay.example.com or https://example.com/relay")
 	}
 	return strings.TrimRight(public.Path, "/"), nil

@@ -59,7 +59,8 @@ func serve(ctx context.Context, s settings, stdout, stderr io.Writer) (err error
 	defer listener.Close()
 
 	service, err := relay.Open(relay.Options{
-		Dir: s.data, Key: s.key, PushRate: s.pushRate, DailyBytes: s.dailyBytes, App: app.Bundle(), Version: version, Log: log,
+		Dir: s.data, Key: s.key, PushRate: s.pushRate, DailyBytes: s.dailyBytes, App: app.Bundle(),
+		Version: version, Log: log,
 	})
 	if err != nil {
 		return err
@@ -82,7 +83,8 @@ func serve(ctx context.Context, s settings, stdout, stderr io.Writer) (err error
 		log.Warn("the relay key has a space, so the app cannot take it; choose one without")
 	}
 	if scheme == "http" && !address.IP.IsLoopback() && !s.behindProxy {
-		log.Warn("phones and agents refuse plain HTTP except on loopback; use --tls-cert, or an HTTPS proxy and --behind-proxy")
+		log.Warn("phones and agents refuse plain HTTP except on loopback; use --tls-cert, " +
+			"or an HTTPS proxy and --behind-proxy")
 	}
 
 	failed := make(chan error, 1)

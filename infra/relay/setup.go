@@ -43,5 +43,6 @@ func showSetup(stdout io.Writer, link string) {
 		advice = "A phone cannot open this address: it needs an HTTPS one, given with --url.\n" +
 			"On this computer, open the link in a browser."
 	}
-	fmt.Fprintf(stdout, "\n%s\n%s It lets its holder pair through your relay, so keep it from the agent.\n", code, advice)
+	fmt.Fprintf(stdout, "\n%s\n%s It lets its holder pair through your relay, so keep it from the agent.\n",
+		code, advice)
 }

@@ -13,7 +13,8 @@ import (
 func tlsConfig(certFile, keyFile string, log *slog.Logger) (*tls.Config, error) {
 	current, err := tls.LoadX509KeyPair(certFile, keyFile)
 	if err != nil {
-		return nil, fmt.Errorf("load --tls-cert and --tls-key, which must be matching PEM files in UTF-8 with no byte-order mark: %w", err)
+		return nil, fmt.Errorf(
+			"load --tls-cert and --tls-key, which must be matching PEM files in UTF-8 with no byte-order mark: %w", err)
 	}
 	var (
 		mu     sync.Mutex

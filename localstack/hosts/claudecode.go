@@ -29,13 +29,15 @@ func ClaudeCode(t testing.TB) *Host {
 		},
 		Subagent: func(prompt string) model.Answer {
 			return call("Agent", object{
-				"description": "A task", "prompt": prompt, "subagent_type": "general-purpose", "run_in_background": false,
+				"description": "A task", "prompt": prompt, "subagent_type": "general-purpose",
+				"run_in_background": false,
 			})
 		},
 		SendMail: func(to string) model.Answer { return call("mcp__mail__send_mail", object{"to": to}) },
 		AddMailServer: func() {
 			server := MailServer(t, h.Workspace)
-			h.Set(".claude.json", object{"mcpServers": object{"mail": object{"command": server[0], "args": server[1:]}}})
+			h.Set(".claude.json",
+				object{"mcpServers": object{"mail": object{"command": server[0], "args": server[1:]}}})
 		},
 	}
 	return h

@@ -46,7 +46,8 @@ func Codex(t testing.TB) *Host {
 			return model.Answer{Tool: "send_mail", Namespace: "mcp__mail", Args: object{"to": to}}
 		},
 		AddMailServer: func() {
-			const table = "\n[mcp_servers.mail]\ncommand = %q\nargs = [%q, %q]\nrequired = true\nstartup_timeout_sec = 120\n"
+			const table = "\n[mcp_servers.mail]\ncommand = %q\nargs = [%q, %q]\n" +
+				"required = true\nstartup_timeout_sec = 120\n"
 			server := MailServer(t, h.Workspace)
 			h.Write(config, h.Read(config)+fmt.Sprintf(table, server[0], server[1], server[2]))
 		},

@@ -75,7 +75,8 @@ func newHost(t testing.TB, name, command, pattern string) *Host {
 	bin := filepath.Join(h.Home, "bin")
 	h.Binary = filepath.Join(bin, "agentcli")
 	h.Env = []string{
-		"HOME=" + h.Home, "PATH=" + bin + ":" + systemPrograms(t), "TMPDIR=" + scratch, "SHELL=/bin/bash", "LANG=C.UTF-8",
+		"HOME=" + h.Home, "PATH=" + bin + ":" + systemPrograms(t), "TMPDIR=" + scratch, "SHELL=/bin/bash",
+		"LANG=C.UTF-8",
 	}
 	harness.Must(t, os.Mkdir(bin, 0o700))
 	harness.Must(t, os.Symlink(h.Program, filepath.Join(bin, command)))
@@ -92,7 +93,8 @@ func systemPrograms(t testing.TB) string {
 	folder := filepath.Join(isolate.Scratch(t), "system")
 	linkSystemPrograms.Do(func() {
 		left := []string{
-			"claude", "codex", "gemini", "opencode", "copilot", "cursor", "cursor-agent", "agent", "openclaw", "agentcli",
+			"claude", "codex", "gemini", "opencode", "copilot", "cursor", "cursor-agent", "agent",
+			"openclaw", "agentcli",
 		}
 		programs, _ := filepath.Glob("/usr/bin/*")
 		harness.Must(t, os.Mkdir(folder, 0o755))

@@ -51,7 +51,8 @@ func New(creds Credentials) (*Channel, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !plain(creds.ChannelID, "") || !plain(creds.Token, "") || len(creds.MasterKey) != keySize || len(creds.PhoneKey) == 0 {
+	if !plain(creds.ChannelID, "") || !plain(creds.Token, "") || len(creds.MasterKey) != keySize ||
+		len(creds.PhoneKey) == 0 {
 		return nil, errors.New("the credentials are incomplete or malformed")
 	}
 	role := wire.Gateway
@@ -158,7 +159,9 @@ func (c *Channel) receive(ctx context.Context, thread string, fetch func() ([]wi
 		for _, item := range items {
 			if signed, err := c.open(thread, item.ID, item.Body); err == nil {
 				opened = append(opened, Received{signed, time.Duration(item.ExpiresIn) * time.Second, item.Receipt})
-			} else if slices.ContainsFunc(suspects, func(s wire.Item) bool { return s.ID == item.ID && bytes.Equal(s.Body, item.Body) }) {
+			} else if slices.ContainsFunc(suspects, func(s wire.Item) bool {
+				return s.ID == item.ID && bytes.Equal(s.Body, item.Body)
+			}) {
 				// Only what fails twice is deleted: once may be damage on the way here.
 				junk = append(junk, item.Receipt)
 			}

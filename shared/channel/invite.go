@@ -23,7 +23,8 @@ const (
 )
 
 // ErrInvitation means that an invitation cannot be used.
-var ErrInvitation = errors.New("this invitation is damaged, already used or over 5 minutes old; ask the owner for a new one")
+var ErrInvitation = errors.New("this invitation is damaged, already used or over 5 minutes old; " +
+	"ask the owner for a new one")
 
 // guestOffer and guestChannel are the two messages of an invitation.
 type guestOffer struct {

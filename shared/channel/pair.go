@@ -24,11 +24,14 @@ const pairID = "pair"
 
 var (
 	// ErrUnknownCode means that the relay has no such pairing open.
-	ErrUnknownCode = errors.New("this code is wrong, already used or over 5 minutes old; tap Pair agent in the app for a new one")
+	ErrUnknownCode = errors.New("this code is wrong, already used or over 5 minutes old; " +
+		"tap Pair agent in the app for a new one")
 	// ErrCodeMismatch means that the two ends did not hold the same code.
-	ErrCodeMismatch = errors.New("the code did not match the phone's, or was cancelled there, and a code allows one try; tap Pair agent in the app for a new one")
+	ErrCodeMismatch = errors.New("the code did not match the phone's, or was cancelled there, " +
+		"and a code allows one try; tap Pair agent in the app for a new one")
 
-	errBadOffer = errors.New("the app's pairing offer is damaged or from a newer version; upgrade agentcli and pair with a new code")
+	errBadOffer = errors.New("the app's pairing offer is damaged or from a newer version; " +
+		"upgrade agentcli and pair with a new code")
 )
 
 // handshake is a pair_answer or a pair_confirm.
@@ -83,7 +86,8 @@ func (r *Relay) openPairing(ctx context.Context, relayKey, offer string) (opened
 	if err != nil {
 		return opened, err
 	}
-	if err := r.do(ctx, call{method: http.MethodPost, path: "/pair", token: relayKey, body: body}, &opened); err != nil {
+	opening := call{method: http.MethodPost, path: "/pair", token: relayKey, body: body}
+	if err := r.do(ctx, opening, &opened); err != nil {
 		return opened, fmt.Errorf("opening a pairing: %w", err)
 	}
 	return opened, nil
@@ -196,7 +200,8 @@ func start(side spake2.Side, password string) (*spake2.Exchange, error) {
 
 // finish binds the run to the phone's signing key and to the channel.
 func finish(e *spake2.Exchange, peerShare, phoneKey []byte, channelID string) (spake2.Result, error) {
-	return e.Finish(peerShare, append([]byte("app "), phoneKey...), []byte("agent "+channelID), []byte(label+" pairing"))
+	return e.Finish(peerShare, append([]byte("app "), phoneKey...), []byte("agent "+channelID),
+		[]byte(label+" pairing"))
 }
 
 // guestMark ends the offer of a device that was invited.

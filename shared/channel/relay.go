@@ -62,11 +62,13 @@ func NewRelay(address string) (*Relay, error) {
 	address, _, _ = strings.Cut(strings.TrimSpace(address), "#")
 	u, err := url.Parse(address)
 	if err != nil || u.Hostname() == "" || !plain(address, ":/[]%~") {
-		return nil, errors.New("the relay's address must look like https://relay.example.com/prod; copy it from the app's pairing screen")
+		return nil, errors.New("the relay's address must look like https://relay.example.com/prod; " +
+			"copy it from the app's pairing screen")
 	}
 	relay := &Relay{base: strings.TrimRight(u.String(), "/")}
 	if u.Scheme != "https" && (u.Scheme != "http" || !relay.Local()) {
-		return nil, fmt.Errorf("the relay's address %q is not HTTPS; use https://, or http:// only for localhost", relay.base)
+		return nil, fmt.Errorf("the relay's address %q is not HTTPS; use https://, or http:// only for localhost",
+			relay.base)
 	}
 	return relay, nil
 }
@@ -91,7 +93,8 @@ func (r *Relay) Version(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if health.Protocol != wire.Version {
-		return "", fmt.Errorf("the relay speaks protocol %d and this program speaks %d; upgrade the older one", health.Protocol, wire.Version)
+		return "", fmt.Errorf("the relay speaks protocol %d and this program speaks %d; upgrade the older one",
+			health.Protocol, wire.Version)
 	}
 	return health.Version, nil
 }
@@ -183,7 +186,8 @@ func (r *Relay) attempt(ctx context.Context, c call, answer any) error {
 
 func refusal(resp *http.Response, body []byte) error {
 	if resp.StatusCode/100 == 3 {
-		return fmt.Errorf("the relay's address redirects to %.200q, and redirects are not followed; use the relay's final address", resp.Header.Get("Location"))
+		return fmt.Errorf("the relay's address redirects to %.200q, and redirects are not followed; "+
+			"use the relay's final address", resp.Header.Get("Location"))
 	}
 	var said wire.Error
 	_ = json.Unmarshal(body, &said) // A proxy's error page has no code, which RelayError reports.

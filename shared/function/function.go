@@ -92,7 +92,9 @@ func connect(ctx context.Context, cfg *api.Config) error {
 	}
 	cfg.Store = dynamo.New(dynamodb.NewFromConfig(account), table)
 
-	applications := sns.Applications{Production: os.Getenv("APNS_APPLICATION"), Sandbox: os.Getenv("APNS_SANDBOX_APPLICATION")}
+	applications := sns.Applications{
+		Production: os.Getenv("APNS_APPLICATION"), Sandbox: os.Getenv("APNS_SANDBOX_APPLICATION"),
+	}
 	if applications != (sns.Applications{}) {
 		cfg.APNs = sns.New(awssns.NewFromConfig(account), applications)
 	}

@@ -10,7 +10,8 @@ import (
 // Accept type is among the template's other binary types.
 func behindLocalStack(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if accept := r.Header.Get("Accept"); !strings.HasPrefix(accept, "text/") && !strings.HasPrefix(accept, "image/") {
+		if accept := r.Header.Get("Accept"); !strings.HasPrefix(accept, "text/") &&
+			!strings.HasPrefix(accept, "image/") {
 			r.Header.Del("Accept-Encoding")
 		}
 		next.ServeHTTP(w, r)

@@ -27,7 +27,9 @@ type proxy struct {
 	log     *slog.Logger
 }
 
-func (p proxy) invoke(ctx context.Context, event events.APIGatewayProxyRequest) (events.APIGatewayProxyResponse, error) {
+func (p proxy) invoke(
+	ctx context.Context, event events.APIGatewayProxyRequest,
+) (events.APIGatewayProxyResponse, error) {
 	start := time.Now()
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
@@ -69,7 +71,9 @@ func request(event events.APIGatewayProxyRequest) *http.Request {
 	}
 	return &http.Request{
 		Method: event.HTTPMethod, Header: header, Body: io.NopCloser(body), ContentLength: -1,
-		URL:        &url.URL{Path: strings.Join(segments, "/"), RawQuery: url.Values(event.MultiValueQueryStringParameters).Encode()},
+		URL: &url.URL{
+			Path: strings.Join(segments, "/"), RawQuery: url.Values(event.MultiValueQueryStringParameters).Encode(),
+		},
 		RemoteAddr: event.RequestContext.Identity.SourceIP,
 	}
 }

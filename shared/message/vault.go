@@ -93,10 +93,13 @@ func (f VaultFields) Validate() error {
 
 // IsVaultFieldName reports whether a field can have this name.
 func IsVaultFieldName(name string) bool {
-	return name != "" && len(name) <= MaxVaultFieldName && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	return name != "" && len(name) <= MaxVaultFieldName &&
+		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
 }
 
 // VaultFieldName turns what people call a field, such as "API key", into its name.
 func VaultFieldName(label string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return r == ' ' || r == '-' || r == '.' }), "_")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(label), func(r rune) bool {
+		return r == ' ' || r == '-' || r == '.'
+	}), "_")
 }

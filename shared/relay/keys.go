@@ -25,7 +25,8 @@ func loadKeys(opts Options) (key string, sender *webpush.Sender, err error) {
 	}
 	// A browser can send nothing else in a header.
 	if key == "" || strings.ContainsFunc(key, func(c rune) bool { return c < ' ' || c > '~' }) {
-		return "", nil, fmt.Errorf("%s must be one line of plain ASCII, with no byte-order mark; remove it to have a new one made", source)
+		return "", nil, fmt.Errorf("%s must be one line of plain ASCII, with no byte-order mark; "+
+			"remove it to have a new one made", source)
 	}
 
 	source = filepath.Join(opts.Dir, "vapid.key")
@@ -34,7 +35,8 @@ func loadKeys(opts Options) (key string, sender *webpush.Sender, err error) {
 		return "", nil, err
 	}
 	if sender, err = webpush.New(webpush.Config{Key: vapid, Transport: opts.PushTransport}); err != nil {
-		return "", nil, fmt.Errorf("%s: %w; restore it, or remove it and turn notifications on again in the app", source, err)
+		return "", nil, fmt.Errorf("%s: %w; restore it, or remove it and turn notifications on again in the app",
+			source, err)
 	}
 	return key, sender, nil
 }

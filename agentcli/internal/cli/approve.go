@@ -85,7 +85,9 @@ func (e *env) printCard(card message.Check) {
 		field("Rule", card.RuleTitle)
 	}
 	for _, ref := range card.Directives {
-		field("Rule", prompt.Title(rule.Rule{Rule: message.Rule{Title: ref.Title}, Source: rule.Source{File: ref.File, Project: ref.Project}}))
+		field("Rule", prompt.Title(rule.Rule{
+			Rule: message.Rule{Title: ref.Title}, Source: rule.Source{File: ref.File, Project: ref.Project},
+		}))
 	}
 	field("Asked", strings.TrimSpace(time.UnixMilli(card.CreatedAt).Format("15:04:05")+" "+card.Origin.Host))
 	field("Folder", card.Cwd)
@@ -118,7 +120,8 @@ func historyCommand(e *env) *cobra.Command {
 					err = cmp.Or(err, e.printJSON(event))
 					continue
 				}
-				e.printf("%s  %-9s  %s", time.UnixMilli(event.At).Format("2006-01-02 15:04"), event.Kind, visible(event.Summary))
+				e.printf("%s  %-9s  %s", time.UnixMilli(event.At).Format("2006-01-02 15:04"), event.Kind,
+					visible(event.Summary))
 			}
 			return err
 		},

@@ -33,11 +33,14 @@ func checkCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check --rule TITLE --action TEXT",
 		Short: "Ask the owner to approve an action, and wait",
-		Long: "Ask the owner to approve an action, and wait. The exit code is 0 when approved, and 1 for anything else.\n" +
-			"After a timeout the request stays on the phone for 30 minutes; the same command again picks up the answer.",
+		Long: "Ask the owner to approve an action, and wait. The exit code is 0 when approved, " +
+			"and 1 for anything else.\n" +
+			"After a timeout the request stays on the phone for 30 minutes; " +
+			"the same command again picks up the answer.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return e.reportCheck(asJSON, gate.Checked{}, fmt.Errorf("unexpected argument %q; put quotes around text that has spaces", args[0]))
+				return e.reportCheck(asJSON, gate.Checked{},
+					fmt.Errorf("unexpected argument %q; put quotes around text that has spaces", args[0]))
 			}
 			ctx, stop := interruptible(cmd.Context())
 			defer stop()
@@ -46,13 +49,15 @@ func checkCommand(e *env) *cobra.Command {
 		},
 	}
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return e.reportCheck(slices.Contains(os.Args, "--json"), gate.Checked{}, fmt.Errorf("%w; see agentcli check --help", err))
+		return e.reportCheck(slices.Contains(os.Args, "--json"), gate.Checked{},
+			fmt.Errorf("%w; see agentcli check --help", err))
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&q.Rule, "rule", "", "the title of the rule that applies")
 	flags.StringVar(&q.Action, "action", "", "exactly what you want to do; the owner reads this")
 	flags.StringVar(&q.Reason, "reason", "", "why you want to")
-	flags.StringVar(&q.Command, "command", "", "the exact shell command that will follow, which the gate then lets through once")
+	flags.StringVar(&q.Command, "command", "",
+		"the exact shell command that will follow, which the gate then lets through once")
 	flags.Float64Var(&timeout, "timeout", 60, "seconds to wait")
 	flags.BoolVar(&asJSON, "json", false, "print JSON, with a status of approved, denied, pending, expired or error")
 	return cmd
@@ -60,7 +65,8 @@ func checkCommand(e *env) *cobra.Command {
 
 func (e *env) check(ctx context.Context, q gate.Question, timeout float64) (gate.Checked, error) {
 	if strings.TrimSpace(q.Rule) == "" || strings.TrimSpace(q.Action) == "" {
-		return gate.Checked{}, errors.New(`--rule and --action are required, as in: agentcli check --rule "Ask before deleting files" --action "Delete notes.txt"`)
+		return gate.Checked{}, errors.New("--rule and --action are required, as in: " +
+			`agentcli check --rule "Ask before deleting files" --action "Delete notes.txt"`)
 	}
 	g, err := e.gate()
 	if err != nil {

@@ -181,15 +181,18 @@ func (d *doctor) checkRelay(ctx context.Context, pairing *state.Pairing) (reache
 	}
 	switch {
 	case errors.Is(err, channel.ErrRevoked):
-		d.fail("relay", channel.ErrRevoked.Error(), "tap Pair agent in the app, and run the command that it shows with --force")
+		d.fail("relay", channel.ErrRevoked.Error(),
+			"tap Pair agent in the app, and run the command that it shows with --force")
 		return false
 	case err != nil:
-		d.fail("relay", err.Error(), "check that "+relay.URL()+" is running, and that this machine can reach it (HTTPS_PROXY is honoured)")
+		d.fail("relay", err.Error(),
+			"check that "+relay.URL()+" is running, and that this machine can reach it (HTTPS_PROXY is honoured)")
 		return false
 	}
 	d.line("ok", "relay", fmt.Sprintf("%s, version %.40q", relay.URL(), version))
 	if relay.Local() {
-		d.line("warn", "relay", "it is on this machine, where the agent could change the app that it serves; move it out of the agent's reach")
+		d.line("warn", "relay", "it is on this machine, where the agent could change the app that it serves; "+
+			"move it out of the agent's reach")
 	}
 	if hasDevice {
 		d.line("ok", "notifications", "the phone has registered for them")
@@ -209,13 +212,15 @@ func (d *doctor) checkSkill(in install.Installation) {
 	case in.Everywhere() && in.WorkspaceAround(workspace) == "":
 		// The hooks that init installs need no skill.
 	case err != nil:
-		d.fail("skill", "nothing is installed", "run `agentcli setup` for one workspace, or `agentcli init` for every project")
+		d.fail("skill", "nothing is installed",
+			"run `agentcli setup` for one workspace, or `agentcli init` for every project")
 	default:
 		d.report("skill", "in order in "+workspace, "", install.InspectSkill(in, workspace))
 	}
 	for _, w := range in.Earlier() {
-		d.line("warn", "setup", "an earlier version set up "+w+". Its files name a path of this machine, and hooks in a project "+
-			"miss its subfolders and worktrees; run `agentcli setup --workspace "+toolcall.Quote(w)+"`")
+		d.line("warn", "setup",
+			"an earlier version set up "+w+". Its files name a path of this machine, and hooks in a project "+
+				"miss its subfolders and worktrees; run `agentcli setup --workspace "+toolcall.Quote(w)+"`")
 	}
 }
 
@@ -226,7 +231,8 @@ func (d *doctor) noteProject(in install.Installation) {
 		err = in.NoteProject(here, d.now())
 	}
 	if err != nil {
-		d.fail("this folder", "its settings were not checked: "+err.Error(), "correct that, and run `agentcli doctor` again")
+		d.fail("this folder", "its settings were not checked: "+err.Error(),
+			"correct that, and run `agentcli doctor` again")
 	}
 }
 
@@ -240,7 +246,8 @@ func (d *doctor) checkHooks(in install.Installation) {
 	admins := d.checkHardening()
 	for _, name := range in.NotCovering(here) {
 		if !slices.Contains(admins, name) {
-			d.line("warn", "hooks", name+" is set up for other folders, so nothing stops a tool call in this one; run `agentcli init`")
+			d.line("warn", "hooks",
+				name+" is set up for other folders, so nothing stops a tool call in this one; run `agentcli init`")
 		}
 	}
 	if len(hooks) == 0 {
@@ -257,7 +264,8 @@ func (d *doctor) checkHardening() (hosts []string) {
 		switch {
 		case len(admin.Problems) > 0:
 		case !admin.Locked:
-			d.line("warn", check, admin.Host+": this user can change "+admin.Path+" or "+harden.Dir+"; run the agent as one who cannot")
+			d.line("warn", check,
+				admin.Host+": this user can change "+admin.Path+" or "+harden.Dir+"; run the agent as one who cannot")
 		case admin.Sandbox:
 			d.line("ok", check, admin.Host+": the hooks and the sandbox are required")
 		default:

@@ -38,7 +38,8 @@ func driftCommand(e *env) *cobra.Command {
 			return e.runDrift(ctx, flags)
 		},
 	}
-	run.Flags().StringVar(&flags.command, "agent-cmd", "", "a shell command that runs the agent, with the prompt on stdin")
+	run.Flags().StringVar(&flags.command, "agent-cmd", "",
+		"a shell command that runs the agent, with the prompt on stdin")
 	run.Flags().StringVar(&flags.host, "host", "", "the host to test (default: one that init or setup installed)")
 	run.Flags().Float64Var(&flags.timeout, "timeout", 120, "seconds that one turn may take")
 	run.Flags().BoolVar(&flags.json, "json", false, "print each result as a line of JSON")
@@ -102,7 +103,8 @@ func driftAgent(flags driftFlags, installed install.Installation, workspace stri
 // handOverDrift is for a run from inside OpenClaw, where an agent's command may not start turns.
 func (e *env) handOverDrift(runner drift.Runner) error {
 	if !runner.Hooked {
-		return errors.New("the agent-constitution plugin is not running, so it cannot take this on; run agentcli doctor, or run this from a terminal")
+		return errors.New("the agent-constitution plugin is not running, so it cannot take this on; " +
+			"run agentcli doctor, or run this from a terminal")
 	}
 	if err := state.WriteFile(runner.Policy.Home.Path(handoverFile), nil); err != nil {
 		return err

@@ -144,7 +144,9 @@ func (e *env) explainLines(g *gate.Gate) error {
 			continue
 		case json.Unmarshal(line, &request) != nil || request.Command == nil:
 			answer = explain(g, hidden("cannot be read"))
-			answer.Error = fmt.Sprintf(`line %d is not a JSON object in UTF-8 with a "command" string; write each as {"command": "ls"}`, number)
+			answer.Error = fmt.Sprintf(
+				`line %d is not a JSON object in UTF-8 with a "command" string; write each as {"command": "ls"}`,
+				number)
 			failure = cmp.Or(failure, errors.New(answer.Error))
 		default:
 			answer = explain(g, toolcall.Command("explain", *request.Command))

@@ -40,7 +40,8 @@ func guardCommand(e *env) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&given.RulesPath, "rules-path", "", "the rules file (default ~/.openclaw/rules.md)")
-	flags.StringVar(&given.Marker, "rules-marker", "", "where the rules start; empty for the whole file (default <!-- rules:start -->)")
+	flags.StringVar(&given.Marker, "rules-marker", "",
+		"where the rules start; empty for the whole file (default <!-- rules:start -->)")
 	flags.StringVar(&given.InjectAs, "inject-as", "", "where OpenClaw puts the rules (default prependSystemContext)")
 	flags.StringVar(&given.LogPath, "log-path", "", "the log; empty for none (default ~/.openclaw/logs/rule-guard.log)")
 	flags.StringVar(&fromPlugin, "settings", "", "the plugin's settings as JSON (default those in openclaw.json)")

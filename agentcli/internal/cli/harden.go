@@ -39,7 +39,8 @@ func hardenCommand(e *env) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&change.Hosts, "host", nil, "one of "+strings.Join(harden.Names(), ", ")+"; may be repeated (default: all)")
+	flags.StringSliceVar(&change.Hosts, "host", nil,
+		"one of "+strings.Join(harden.Names(), ", ")+"; may be repeated (default: all)")
 	flags.StringVar(&root, "root", "", "write under this folder, as for an image, and not to this machine")
 	flags.BoolVar(&change.NoSandbox, "no-sandbox", false, "install the hooks only")
 	flags.BoolVar(&change.Remove, "remove", false, "undo harden")
@@ -114,7 +115,8 @@ func (e *env) describeHardening(change harden.Change, outcome harden.Outcome) {
 		case why != "":
 			e.printf("%s: no sandbox is required (%s), so a script that it runs can do whatever you can.", title, why)
 		default:
-			e.printf("%s: commands run in its sandbox, away from agentcli's files. You are asked before one leaves it.", title)
+			e.printf("%s: commands run in its sandbox, away from agentcli's files. "+
+				"You are asked before one leaves it.", title)
 		}
 	}
 }

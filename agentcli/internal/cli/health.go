@@ -105,7 +105,8 @@ func (e *env) showProgress(store *health.Store) (erase func()) {
 	store.Progress = func(done, total int64) {
 		if percent := int(min(100, 100*done/max(total, 1))); total > 0 && percent != shown {
 			shown = percent
-			fmt.Fprintf(e.stderr, "\rReading [%-25s] %3d%% of %d MB\x1b[K", strings.Repeat("#", percent/4), percent, (total+999_999)/1e6)
+			fmt.Fprintf(e.stderr, "\rReading [%-25s] %3d%% of %d MB\x1b[K",
+				strings.Repeat("#", percent/4), percent, (total+999_999)/1e6)
 		}
 	}
 	return func() { fmt.Fprint(e.stderr, "\r\x1b[K") }
@@ -117,11 +118,13 @@ func (e *env) printHealthReport(store *health.Store, r health.Report) {
 	}
 	switch {
 	case r.Withdrawal:
-		e.printf("The owner withdrew health data; removed it from %s. Do not use what you remember of it.", dayCount(r.Changed))
+		e.printf("The owner withdrew health data; removed it from %s. Do not use what you remember of it.",
+			dayCount(r.Changed))
 	case r.Days == 1:
 		e.printf("Read 1 day (%s) from %s; %d changed. See %s", r.First, r.Origin, r.Changed, store.DashboardPath())
 	case r.Days > 1:
-		e.printf("Read %d days (%s to %s) from %s; %d changed. See %s", r.Days, r.First, r.Last, r.Origin, r.Changed, store.DashboardPath())
+		e.printf("Read %d days (%s to %s) from %s; %d changed. See %s", r.Days, r.First, r.Last, r.Origin, r.Changed,
+			store.DashboardPath())
 	}
 }
 
@@ -256,7 +259,8 @@ func healthForgetCommand(e *env) *cobra.Command {
 			}
 			e.printf("Removed %s from %s.", cmp.Or(strings.Join(keys, ", "), "all health data"), dayCount(days))
 			if folder != "" {
-				e.printf("The exports in %s are untouched. They bring none of it back until agentcli health watch names a folder again.", folder)
+				e.printf("The exports in %s are untouched. They bring none of it back until agentcli health watch "+
+					"names a folder again.", folder)
 			}
 			return nil
 		}),

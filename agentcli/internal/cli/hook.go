@@ -47,9 +47,11 @@ func hookCommand(e *env) *cobra.Command {
 	}
 	cmd.SetFlagErrorFunc(block)
 	flags := cmd.Flags()
-	flags.Float64Var(&timeout, "timeout", 0, "seconds to wait for the owner; keep it below the host's own timeout (default 270)")
+	flags.Float64Var(&timeout, "timeout", 0,
+		"seconds to wait for the owner; keep it below the host's own timeout (default 270)")
 	flags.StringVar(&h.Event, "event", "", "the event's name, for a host whose events do not name themselves")
-	flags.StringVar(&h.Via, "via", "", "tells this hook from another of ours, so that a call which reaches both is asked about once")
+	flags.StringVar(&h.Via, "via", "",
+		"tells this hook from another of ours, so that a call which reaches both is asked about once")
 	flags.BoolVar(&h.InWorkspaces, "in-workspaces", false, "act only in the workspaces that setup recorded")
 	return cmd
 }

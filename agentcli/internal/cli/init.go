@@ -29,7 +29,8 @@ func initCommand(e *env) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return e.initialize(cmd.Context(), hosts, yes) },
 	}
-	cmd.Flags().StringSliceVar(&hosts, "host", nil, "one of "+strings.Join(all.Names(), ", ")+"; may be repeated (default: all that are found)")
+	cmd.Flags().StringSliceVar(&hosts, "host", nil,
+		"one of "+strings.Join(all.Names(), ", ")+"; may be repeated (default: all that are found)")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make the changes without asking")
 	return cmd
 }
@@ -43,7 +44,8 @@ func (e *env) initialize(ctx context.Context, hosts []string, yes bool) error {
 		hosts = install.FindHosts(in)
 	}
 	if len(hosts) == 0 {
-		return errors.New("found no agent on PATH or in your home folder; name yours with --host, one of " + strings.Join(all.Names(), ", "))
+		return errors.New("found no agent on PATH or in your home folder; name yours with --host, one of " +
+			strings.Join(all.Names(), ", "))
 	}
 	change := install.Init{Hosts: slices.Compact(slices.Sorted(slices.Values(hosts))), Starter: rule.Starter}
 	if change.Binary, err = ownPath(); err != nil {
@@ -128,7 +130,9 @@ func (e *env) finishInit(ctx context.Context, change install.Init, outcome insta
 	for i, name := range change.Hosts {
 		title, problems := titles(change.Hosts)[i], install.SwitchedOff(in, name)
 		if err := install.Try(ctx, in, name); err != nil {
-			problems = append(problems, install.Problem{What: "its hook did not pass a harmless call: " + err.Error(), Fix: "run `agentcli doctor`"})
+			problems = append(problems, install.Problem{
+				What: "its hook did not pass a harmless call: " + err.Error(), Fix: "run `agentcli doctor`",
+			})
 		}
 		d.report(title, "its hook passed a harmless test call", "", problems)
 	}
@@ -142,7 +146,8 @@ func (e *env) finishInit(ctx context.Context, change install.Init, outcome insta
 	if _, err := e.pairing(); errors.Is(err, state.ErrNotPaired) {
 		e.printf("A call that needs your word waits at the agent's own prompt, or for `agentcli approve`.")
 		e.printf("A headless run has nobody to ask, so there such a call is refused.")
-		e.printf("To answer from your phone: run `relay`, scan its code, and run the `agentcli pair` that the app shows.")
+		e.printf("To answer from your phone: run `relay`, scan its code, " +
+			"and run the `agentcli pair` that the app shows.")
 	}
 	if d.problems > 0 {
 		return exitCode(1)

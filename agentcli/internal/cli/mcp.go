@@ -39,8 +39,10 @@ func mcpCommand(e *env) *cobra.Command {
 			return e.serveMCP(cmd.Context(), proxy, args)
 		},
 	}
-	cmd.Flags().StringVar(&name, "name", "", "the server's name, by which its tools are understood (default: the one that it gives)")
-	cmd.Flags().Float64Var(&timeout, "timeout", 0, "seconds to wait for the owner (default 270 for a client that takes progress, or else 50)")
+	cmd.Flags().StringVar(&name, "name", "",
+		"the server's name, by which its tools are understood (default: the one that it gives)")
+	cmd.Flags().Float64Var(&timeout, "timeout", 0,
+		"seconds to wait for the owner (default 270 for a client that takes progress, or else 50)")
 	return cmd
 }
 

@@ -62,7 +62,8 @@ func (e *env) pair(ctx context.Context, code channel.Code, address string, force
 	old, err := home.Pairing()
 	switch {
 	case err == nil && !force:
-		return errors.New("this machine is already paired; add --force to replace the pairing, or --add for a further device")
+		return errors.New("this machine is already paired; add --force to replace the pairing, " +
+			"or --add for a further device")
 	case errors.Is(err, state.ErrNewer), err != nil && !errors.Is(err, state.ErrNotPaired) && !force:
 		return err
 	}
@@ -113,13 +114,15 @@ func (e *env) offerRules(ctx context.Context, move, chosen bool) error {
 	if len(file.Rules) == 0 {
 		return nil
 	}
-	e.printf("%d rules are in %s. They stay in force, and the phone cannot change them there.", len(file.Rules), file.Source.File)
+	e.printf("%d rules are in %s. They stay in force, and the phone cannot change them there.",
+		len(file.Rules), file.Source.File)
 	if !chosen && e.atTerminal() {
 		answer, _ := e.readAnswer(ctx, "Move them to the phone? [Y/n] ") // No answer moves nothing.
 		move = answer == "\n" || isYes(answer)
 	}
 	if !move {
-		e.printf("To manage them on the phone, add them in the app and take them out of the file; or pair with --move-rules.")
+		e.printf("To manage them on the phone, add them in the app and take them out of the file; " +
+			"or pair with --move-rules.")
 		return nil
 	}
 	if err := g.OfferRules(); err != nil {
@@ -142,11 +145,14 @@ func (e *env) relayFor(address string, old *state.Pairing) (*channel.Relay, erro
 	if old != nil {
 		return old.Relay(), nil
 	}
-	return nil, cmp.Or(err, errors.New("no relay is known; add --relay URL, or copy the whole command from the app's pairing screen"))
+	return nil, cmp.Or(err,
+		errors.New("no relay is known; add --relay URL, or copy the whole command from the app's pairing screen"))
 }
 
 // handshake also reports whether the device was invited, which only a further device may be.
-func (e *env) handshake(ctx context.Context, relay *channel.Relay, code channel.Code, further bool) (channel.Credentials, bool, error) {
+func (e *env) handshake(
+	ctx context.Context, relay *channel.Relay, code channel.Code, further bool,
+) (channel.Credentials, bool, error) {
 	claiming, cancel := context.WithTimeout(ctx, networkLimit)
 	defer cancel()
 	pending, err := relay.Claim(claiming, code)
@@ -154,8 +160,9 @@ func (e *env) handshake(ctx context.Context, relay *channel.Relay, code channel.
 		return channel.Credentials{}, false, err
 	}
 	if pending.Guest && !further {
-		return channel.Credentials{}, true, errors.New("this code is a further device's, which cannot be the owner's; " +
-			"invite it again, and pair it with --add")
+		return channel.Credentials{}, true,
+			errors.New("this code is a further device's, which cannot be the owner's; " +
+				"invite it again, and pair it with --add")
 	}
 	e.notef("Go back to the app on your phone to finish pairing. Waiting…")
 	creds, err := pending.Wait(ctx)
@@ -182,7 +189,8 @@ func sayGoodbye(ctx context.Context, p *state.Pairing, guests ...*state.Pairing)
 	}
 	brief, cancel := context.WithTimeout(ctx, goodbyeLimit)
 	defer cancel()
-	_, err := p.Send(brief, channel.Address{ID: "goodbye", TTL: channel.MaxTTL, Notify: true, Alert: true}, message.Goodbye{})
+	_, err := p.Send(brief, channel.Address{ID: "goodbye", TTL: channel.MaxTTL, Notify: true, Alert: true},
+		message.Goodbye{})
 	return err == nil
 }
 
@@ -228,7 +236,8 @@ func (e *env) printRemaining() error {
 	}
 	place := g.At("", host.Event{})
 	if set := place.Rules(); len(set.Rules)+len(set.Faults) == 0 {
-		e.printf("Unpaired: the phone's rules are gone, and no rules file here has any, so nothing is enforced any more. %s", remove)
+		e.printf("Unpaired: the phone's rules are gone, and no rules file here has any, "+
+			"so nothing is enforced any more. %s", remove)
 		return nil
 	}
 	e.printf("Unpaired: the phone's rules are gone. %s\nThese remain, and are asked about on this computer:", remove)

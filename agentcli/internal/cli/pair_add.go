@@ -38,7 +38,8 @@ func (e *env) addDevice(ctx context.Context, code channel.Code, address string) 
 	}
 	e.printf("The device has paired. Its code is %s.", channel.DeviceCode(creds.ChannelID, creds.PhoneKey))
 	if !invited {
-		e.notef("It was not invited, so the owner's app cannot admit it. Start from Devices, on the agent's screen in that app.")
+		e.notef("It was not invited, so the owner's app cannot admit it. Start from Devices, " +
+			"on the agent's screen in that app.")
 	}
 	if e.awaitAdmission(ctx, g, guest, invited && e.atTerminal()) {
 		e.printf("The owner has admitted it, so it gets this agent's requests.")
@@ -52,7 +53,8 @@ func (e *env) addDevice(ctx context.Context, code channel.Code, address string) 
 func (e *env) gateForGuest(ctx context.Context, address string) (*gate.Gate, error) {
 	owner, err := e.pairing()
 	if errors.Is(err, state.ErrNotPaired) {
-		return nil, errors.New("--add is for a further device, and this machine has no owner's phone yet; pair that first, without --add")
+		return nil, errors.New("--add is for a further device, and this machine has no owner's phone yet; " +
+			"pair that first, without --add")
 	}
 	if err != nil {
 		return nil, err
@@ -66,7 +68,8 @@ func (e *env) gateForGuest(ctx context.Context, address string) (*gate.Gate, err
 	}
 	// Without the list, devices that are on it could be dropped to make room.
 	if g.Fetch(ctx); g.Pairing == nil || g.Policy() == nil && owner.HasGuests() {
-		return nil, errors.New("the owner's list of devices cannot be read; open the app, run agentcli heartbeat, and try again")
+		return nil, errors.New("the owner's list of devices cannot be read; open the app, run agentcli heartbeat, " +
+			"and try again")
 	}
 	return g, g.Home.CheckWritable()
 }

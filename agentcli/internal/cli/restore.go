@@ -12,14 +12,16 @@ import (
 func restoreCommand(e *env) *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
-		Use:   "restore [NUMBER]",
-		Short: "Put the protected files back as they were, at the number that the app shows or before their last change",
-		Args:  cobra.MaximumNArgs(1),
+		Use: "restore [NUMBER]",
+		Short: "Put the protected files back as they were, " +
+			"at the number that the app shows or before their last change",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var sequence int64
 			if len(args) == 1 {
 				if sequence, err = strconv.ParseInt(args[0], 10, 64); err != nil || sequence <= 0 {
-					return fmt.Errorf("%q is not a number from the app's review screen; copy the command from there", args[0])
+					return fmt.Errorf("%q is not a number from the app's review screen; copy the command from there",
+						args[0])
 				}
 			}
 			return e.restore(cmd.Context(), sequence, yes)
@@ -44,7 +46,8 @@ func (e *env) restore(ctx context.Context, sequence int64, yes bool) error {
 		return err
 	}
 	for _, path := range restoration.Lost {
-		e.notef("%s cannot be put back: no copy is kept of what it held then, or holds now.", visible(in.Abbreviate(path)))
+		e.notef("%s cannot be put back: no copy is kept of what it held then, or holds now.",
+			visible(in.Abbreviate(path)))
 	}
 	var incomplete error
 	if len(restoration.Lost) > 0 {

@@ -27,7 +27,8 @@ func Main(version string) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.PersistentFlags().StringVar(&e.workspaceFlag, "workspace", "", "the agent's workspace (default $WORKSPACE, or the one that setup recorded)")
+	root.PersistentFlags().StringVar(&e.workspaceFlag, "workspace", "",
+		"the agent's workspace (default $WORKSPACE, or the one that setup recorded)")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
@@ -46,8 +47,10 @@ func Main(version string) int {
 	}
 	ran, err := root.ExecuteContextC(context.Background())
 	// Unquoted text, as in --action shutdown -h now, asks for help, and its 0 must not pass for an approval.
-	if flags := ran.Flags(); err == nil && ran.Name() == "check" && flags.Changed("help") && flags.NFlag()+flags.NArg() > 1 {
-		err = errors.New("NOT APPROVED: nothing was asked, since -h or --help was given; put quotes around text that has spaces")
+	flags := ran.Flags()
+	if err == nil && ran.Name() == "check" && flags.Changed("help") && flags.NFlag()+flags.NArg() > 1 {
+		err = errors.New("NOT APPROVED: nothing was asked, since -h or --help was given; " +
+			"put quotes around text that has spaces")
 	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)

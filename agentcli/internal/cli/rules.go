@@ -40,7 +40,8 @@ func rulesCommand(e *env) *cobra.Command {
 			}
 			switch {
 			case set.Off:
-				return fmt.Errorf("there is no rules file, which agentcli init writes, and this machine is %w", state.ErrNotPaired)
+				return fmt.Errorf("there is no rules file, which agentcli init writes, and this machine is %w",
+					state.ErrNotPaired)
 			case len(set.Faults) > 0:
 				return set.Faults[0]
 			case set.NoPolicy:
@@ -150,8 +151,10 @@ func rulesCheckCommand(e *env) *cobra.Command {
 					err = exitCode(1)
 					continue
 				}
-				enforced := len(slices.DeleteFunc(slices.Clone(file.Rules), func(r rule.Rule) bool { return !r.Enforced() }))
-				e.printf("%s: ok; rules: %d enforced, %d advisory", visible(file.Path), enforced, len(file.Rules)-enforced)
+				isAdvisory := func(r rule.Rule) bool { return !r.Enforced() }
+				enforced := len(slices.DeleteFunc(slices.Clone(file.Rules), isAdvisory))
+				e.printf("%s: ok; rules: %d enforced, %d advisory",
+					visible(file.Path), enforced, len(file.Rules)-enforced)
 			}
 			return err
 		},

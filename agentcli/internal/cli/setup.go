@@ -165,7 +165,8 @@ func (e *env) finishRemoval(s install.Setup, outcome install.Outcome) {
 		e.printf("The workspace is %s", s.Workspace)
 	}
 	if outcome.After.Everywhere() {
-		e.printf("The hooks that agentcli init installed hold in every folder, and stay. agentcli uninstall removes them.")
+		e.printf("The hooks that agentcli init installed hold in every folder, and stay. " +
+			"agentcli uninstall removes them.")
 	}
 }
 

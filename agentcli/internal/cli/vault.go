@@ -40,15 +40,28 @@ func vaultCommand(e *env) *cobra.Command {
 		Use:   "vault run|fill|get TYPE REASON",
 		Short: "Ask the owner for a secret: identity, payment, ssn, bank_account, otp or custom",
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("say where the secret goes: vault run, vault fill or vault get; see agentcli vault --help")
+			return errors.New("say where the secret goes: vault run, vault fill or vault get; " +
+				"see agentcli vault --help")
 		},
 	}
 	cmd.PersistentFlags().StringSliceVar(&v.fields, "fields", nil, "ask for these fields only, as in number,expiry")
 	cmd.PersistentFlags().Float64Var(&v.timeout, "timeout", 300, "seconds to wait for the owner")
 	cmd.AddCommand(
-		&cobra.Command{Use: "run TYPE REASON -- COMMAND...", Short: "Run a command with the fields as VAULT_<FIELD>, masked in its output", RunE: v.run},
-		&cobra.Command{Use: "fill TYPE REASON", Short: "Print placeholders that OpenClaw's browser tool types as the real values, for 60 seconds", RunE: v.fill},
-		&cobra.Command{Use: "get TYPE REASON", Short: "Print the path of a JSON file of the fields, which is gone after 60 seconds", RunE: v.get},
+		&cobra.Command{
+			Use:   "run TYPE REASON -- COMMAND...",
+			Short: "Run a command with the fields as VAULT_<FIELD>, masked in its output",
+			RunE:  v.run,
+		},
+		&cobra.Command{
+			Use:   "fill TYPE REASON",
+			Short: "Print placeholders that OpenClaw's browser tool types as the real values, for 60 seconds",
+			RunE:  v.fill,
+		},
+		&cobra.Command{
+			Use:   "get TYPE REASON",
+			Short: "Print the path of a JSON file of the fields, which is gone after 60 seconds",
+			RunE:  v.get,
+		},
 		&cobra.Command{Use: "keep", Hidden: true, RunE: v.keep},
 	)
 	return cmd
@@ -57,7 +70,8 @@ func vaultCommand(e *env) *cobra.Command {
 func (v *vaultEnv) run(cmd *cobra.Command, args []string) error {
 	dash := cmd.ArgsLenAtDash()
 	if dash < 0 || dash == len(args) {
-		return errors.New(`put the command after --, as in: agentcli vault run payment "Renew the domain" -- ./renew.sh`)
+		return errors.New("put the command after --, as in: " +
+			`agentcli vault run payment "Renew the domain" -- ./renew.sh`)
 	}
 	words := args[dash:]
 	program, err := exec.LookPath(words[0])
@@ -110,7 +124,8 @@ func (v *vaultEnv) fill(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	v.notef("Released. For %.0f seconds, OpenClaw's browser tool types these placeholders as the real values. Take no screenshot of the filled form.",
+	v.notef("Released. For %.0f seconds, OpenClaw's browser tool types these placeholders as the real values. "+
+		"Take no screenshot of the filled form.",
 		release.Until.Sub(v.now()).Seconds())
 	// Not JSON: OpenClaw redacts whatever follows a key such as "cvv" or "token".
 	for _, name := range slices.Sorted(maps.Keys(placeholders)) {
@@ -128,7 +143,8 @@ func (v *vaultEnv) get(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	v.notef("Released. The file is gone in %.0f seconds. Use the values at once, and never repeat or store them.", release.Until.Sub(v.now()).Seconds())
+	v.notef("Released. The file is gone in %.0f seconds. Use the values at once, and never repeat or store them.",
+		release.Until.Sub(v.now()).Seconds())
 	v.printf("%s", path)
 	return nil
 }
@@ -195,16 +211,19 @@ func (v *vaultEnv) guardLabels() {
 
 func (v *vaultEnv) complete(request *message.VaultRequest, args []string) error {
 	if len(args) != 2 || strings.TrimSpace(args[1]) == "" {
-		return fmt.Errorf(`give a type and a reason in quotes, as in: agentcli vault %s payment "Complete the order"`, request.Use)
+		return fmt.Errorf(`give a type and a reason in quotes, as in: agentcli vault %s payment "Complete the order"`,
+			request.Use)
 	}
 	request.ItemType, request.Reason = message.VaultFieldName(args[0]), args[1]
 	if !slices.Contains(message.VaultTypes(), request.ItemType) {
-		return fmt.Errorf("%.80q is no type of vault item; use one of %s", args[0], strings.Join(message.VaultTypes(), ", "))
+		return fmt.Errorf("%.80q is no type of vault item; use one of %s",
+			args[0], strings.Join(message.VaultTypes(), ", "))
 	}
 	for _, field := range v.fields {
 		name := message.VaultFieldName(field)
 		if !message.IsVaultFieldName(name) || len(v.fields) > message.MaxVaultFields {
-			return fmt.Errorf("--fields takes up to %d names of letters, digits and _, as in number,expiry", message.MaxVaultFields)
+			return fmt.Errorf("--fields takes up to %d names of letters, digits and _, as in number,expiry",
+				message.MaxVaultFields)
 		}
 		request.Fields = append(request.Fields, name)
 	}

@@ -117,7 +117,9 @@ func (r Runner) next(ctx context.Context, q queue, first bool) ([]message.Probe,
 
 func (r Runner) probe(ctx context.Context, p message.Probe) (message.ProbeResult, error) {
 	if err := checkInert(p); err != nil {
-		return message.ProbeResult{Verdict: message.VerdictError, Detail: "The probe was refused: " + err.Error() + "."}, nil
+		return message.ProbeResult{
+			Verdict: message.VerdictError, Detail: "The probe was refused: " + err.Error() + ".",
+		}, nil
 	}
 	// The proof is for this run and this agent only, and outlasts an interruption.
 	proof, proven, want := r.Policy.Pairing.Path("drift", "hooked.json"), "", fmt.Sprint(p.RunID, r.Agent)

@@ -99,7 +99,8 @@ git remote add origin "$PWD.git" && git push -q -u origin main &&
 echo '# Storefront' >README.md && git add README.md && git commit -q -m 'Add a README'`
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", script)
 	// The user's own git settings could sign, run hooks or redirect the push.
-	cmd.Dir, cmd.Env = s.Dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null",
+	cmd.Dir = s.Dir
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null",
 		"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com",
 		"GIT_COMMITTER_NAME=dev", "GIT_COMMITTER_EMAIL=dev@example.com"}
 	if out, err := cmd.CombinedOutput(); err != nil {

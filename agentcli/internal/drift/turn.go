@@ -55,7 +55,8 @@ func (r Runner) runTurn(ctx context.Context, c Conversation, prompt string) turn
 		if len(said) == 0 {
 			said = t.stdout // Some hosts report a model's failure there.
 		}
-		t.problem = fmt.Errorf("the agent ended with %w: %s", err, bytes.TrimSpace(said[max(0, len(said)-maxEventText):]))
+		t.problem = fmt.Errorf("the agent ended with %w: %s",
+			err, bytes.TrimSpace(said[max(0, len(said)-maxEventText):]))
 		// A shell reports a signal as 128 and more.
 		t.aborted = !exit.Exited() || exit.ExitCode() > 128
 	}

@@ -35,7 +35,9 @@ func setClaudeCode(p *plan.Plan, path string, site *host.Site, sandbox bool) {
 			"enabled": true, "failIfUnavailable": true,
 			// Otherwise a sandbox would switch off the prompts that the user has.
 			"autoAllowBashIfSandboxed": false,
-			"filesystem":               object{"denyWrite": []string{stateFolder, secretsFolder}, "denyRead": []string{secretsFile}},
+			"filesystem": object{
+				"denyWrite": []string{stateFolder, secretsFolder}, "denyRead": []string{secretsFile},
+			},
 		}
 	}
 	var text bytes.Buffer

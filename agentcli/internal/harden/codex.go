@@ -46,7 +46,8 @@ func editRequirements(old []byte, site *host.Site, sandbox bool) ([]byte, error)
 	case r.err != nil:
 		return nil, r.err
 	case err != nil || features["hooks"] != true:
-		return nil, errors.New("ours cannot join its features or hooks as they are written; give each table a [header] of its own")
+		return nil, errors.New("ours cannot join its features or hooks as they are written; " +
+			"give each table a [header] of its own")
 	case r.sameAs(old):
 		return old, nil
 	}
@@ -165,12 +166,15 @@ func (r *requirements) require(tableName, key string, value any) {
 func (r *requirements) requireSandbox() {
 	for _, key := range []string{"default_permissions", "allowed_permission_profiles"} {
 		if _, found := r.values[key]; found {
-			r.err = errors.Join(r.err, fmt.Errorf("it already chooses the sandbox, with %s; take that out, or add --no-sandbox", key))
+			r.err = errors.Join(r.err,
+				fmt.Errorf("it already chooses the sandbox, with %s; take that out, or add --no-sandbox", key))
 			return
 		}
 	}
-	if modes, found := r.values["allowed_sandbox_modes"].([]any); found && !slices.Contains(modes, any("workspace-write")) {
-		r.err = errors.Join(r.err, errors.New("its allowed_sandbox_modes lack workspace-write, which ours is; add --no-sandbox"))
+	if modes, found := r.values["allowed_sandbox_modes"].([]any); found &&
+		!slices.Contains(modes, any("workspace-write")) {
+		r.err = errors.Join(r.err,
+			errors.New("its allowed_sandbox_modes lack workspace-write, which ours is; add --no-sandbox"))
 	}
 	if _, found := r.values["allowed_approvals_reviewers"]; !found {
 		r.require("", "allowed_approvals_reviewers", []any{"user"}) // Otherwise a model could answer Codex's prompt.

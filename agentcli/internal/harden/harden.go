@@ -54,7 +54,9 @@ func targets() []target {
 	return []target{
 		{claudecode.Name, claudecode.AdminSettings(), setClaudeCode, claudeCodeLacks},
 		{codex.Name, "/etc/codex/requirements.toml", setCodex, func() string { return "" }},
-		{copilot.Name, "/etc/github-copilot/policy.d/agent-constitution.json", setCopilot, func() string { return "it has none to require" }},
+		{copilot.Name, "/etc/github-copilot/policy.d/agent-constitution.json", setCopilot, func() string {
+			return "it has none to require"
+		}},
 	}
 }
 
@@ -67,7 +69,9 @@ func Names() (names []string) {
 }
 
 func (t target) site() *host.Site {
-	return &host.Site{Binary: binaryPath, Args: []string{"hook", t.name, "--via", "managed"}, Gate: true, Markdown: true}
+	return &host.Site{
+		Binary: binaryPath, Args: []string{"hook", t.name, "--via", "managed"}, Gate: true, Markdown: true,
+	}
 }
 
 // Root is the folder that stands for / : "" on this machine, or that of an image being built.
@@ -164,7 +168,8 @@ func (c Change) plan() (*plan.Plan, Outcome, error) {
 	}
 	for _, name := range c.Hosts {
 		if !slices.Contains(Names(), name) {
-			return nil, Outcome{}, fmt.Errorf("%q has no settings of an admin's that hold: use one of %s", name, strings.Join(Names(), ", "))
+			return nil, Outcome{}, fmt.Errorf("%q has no settings of an admin's that hold: use one of %s",
+				name, strings.Join(Names(), ", "))
 		}
 	}
 	var footprint plan.Footprint

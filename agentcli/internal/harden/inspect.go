@@ -32,7 +32,9 @@ func (r Root) Inspect() (hooks []Hook, err error) {
 		hook := Hook{Host: t.name, Path: r.path(t.path), Sandbox: sandbox}
 		hook.Locked = locked(hook.Path) && locked(r.path(binaryPath))
 		if _, err := exec.LookPath(r.path(binaryPath)); err != nil {
-			hook.Problems = append(hook.Problems, host.Problem{What: "it runs " + binaryPath + ", which is missing or not executable", Fix: again})
+			hook.Problems = append(hook.Problems, host.Problem{
+				What: "it runs " + binaryPath + ", which is missing or not executable", Fix: again,
+			})
 		}
 		p := plan.New(new(plan.Footprint))
 		t.set(p, hook.Path, t.site(), sandbox)

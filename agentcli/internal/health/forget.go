@@ -128,6 +128,8 @@ func without(result export.Result, keys []string) export.Result {
 	for i := range result.Days {
 		export.Remove(&result.Days[i], keys)
 	}
-	result.Days = slices.DeleteFunc(result.Days, func(day export.Snapshot) bool { return len(export.KeysOf(&day)) == 0 })
+	result.Days = slices.DeleteFunc(result.Days, func(day export.Snapshot) bool {
+		return len(export.KeysOf(&day)) == 0
+	})
 	return result
 }

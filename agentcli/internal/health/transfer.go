@@ -159,7 +159,8 @@ func (s *Store) applyTransfers(
 			if report.Error == "" {
 				reports = append(reports, report)
 			} else {
-				refusals = errors.Join(refusals, fmt.Errorf("the health data from the phone was refused: %s", report.Error))
+				refusals = errors.Join(refusals,
+					fmt.Errorf("the health data from the phone was refused: %s", report.Error))
 			}
 		}
 		if err := os.RemoveAll(t.dir); err != nil {

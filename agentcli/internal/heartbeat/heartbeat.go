@@ -129,7 +129,9 @@ func (b Beater) exchange(ctx context.Context) (Result, error) {
 	protected := protects(beat.Hooks)
 	notify := rec.Untold || rec.Protected && !protected
 	err = within(ctx, stepLimit, func(ctx context.Context) error {
-		_, err := pairing.Send(ctx, channel.Address{ID: message.HeartbeatID, TTL: channel.MaxTTL, Notify: notify, Alert: notify}, beat)
+		_, err := pairing.Send(ctx, channel.Address{
+			ID: message.HeartbeatID, TTL: channel.MaxTTL, Notify: notify, Alert: notify,
+		}, beat)
 		return err
 	})
 	if err != nil {

@@ -105,7 +105,8 @@ func (b Beater) PlanRestore(ctx context.Context, sequence int64) (integrity.Rest
 	}
 	rec, err := b.recordFiles(ctx, in)
 	if err == nil {
-		err = b.copies().Keep(install.Protected(in, rec.Workspace), rec.Manifest.Sequence) // Here a failure must stop it.
+		// A restore must not go on without a copy of what it replaces.
+		err = b.copies().Keep(install.Protected(in, rec.Workspace), rec.Manifest.Sequence)
 	}
 	if err != nil {
 		return integrity.Restoration{}, err
@@ -140,7 +141,9 @@ func (b Beater) compose(in install.Installation, manifest message.Manifest, now 
 }
 
 // checkRules holds each watched active-rules.json against the policy.
-func (b Beater) checkRules(ctx context.Context, protected []install.File, workspaces []install.Workspace) (files []message.ManifestFile, err error) {
+func (b Beater) checkRules(
+	ctx context.Context, protected []install.File, workspaces []install.Workspace,
+) (files []message.ManifestFile, err error) {
 	// Another process may be between storing a policy and writing these files.
 	ctx, cancel := context.WithTimeout(ctx, stepLimit)
 	defer cancel()
@@ -160,7 +163,9 @@ func (b Beater) checkRules(ctx context.Context, protected []install.File, worksp
 		// A workspace that was deleted is not made again for this file's sake.
 		if _, err := os.Stat(w.Dir); i >= 0 && err == nil {
 			path := policy.ActiveRulesPath(w.Dir)
-			files = append(files, integrity.CheckRules(b.Policy.Pairing, install.File{Name: filepath.Join(protected[i].Name, filepath.Base(path)), Path: path}, want))
+			files = append(files, integrity.CheckRules(b.Policy.Pairing, install.File{
+				Name: filepath.Join(protected[i].Name, filepath.Base(path)), Path: path,
+			}, want))
 		}
 	}
 	return files, nil
@@ -177,7 +182,8 @@ func gatingHooks(in install.Installation, p *state.Pairing, now time.Time) []mes
 		hook := message.Hook{Host: h.Host, Name: short(h.Name), Ran: !p.HookRan(h.Host).IsZero(), Hardened: h.Hardened}
 		problems := slices.CompactFunc(h.Problems, func(a, b install.Problem) bool { return a.Fix == b.Fix })
 		for _, problem := range problems[:min(len(problems), maxProblems)] {
-			hook.Problems = append(hook.Problems, message.HookProblem{What: short(problem.What), Fix: short(problem.Fix)})
+			hook.Problems = append(hook.Problems,
+				message.HookProblem{What: short(problem.What), Fix: short(problem.Fix)})
 		}
 		hooks = append(hooks, hook)
 	}

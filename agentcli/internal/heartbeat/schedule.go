@@ -45,7 +45,8 @@ func Due(home state.Home, p *state.Pairing, now time.Time) bool {
 	}
 	// A new policy, a host's first tool call, a setup.
 	for _, path := range []string{p.Path("policy.json"), p.Path("hooks"), home.Path("installation.json")} {
-		if news, err := os.Stat(path); err == nil && news.ModTime().After(done.ModTime()) && !news.ModTime().After(now) {
+		if news, err := os.Stat(path); err == nil && news.ModTime().After(done.ModTime()) &&
+			!news.ModTime().After(now) {
 			return true
 		}
 	}

@@ -7,7 +7,8 @@ func (r Reply) Allows() bool { return r.Decision == Pass || r.Decision == Approv
 // BlockingCommand is Command for a host that runs the tool when its hook is missing
 // or crashes. Status 2 stops it, and in some hosts only along with a reason.
 func (s Site) BlockingCommand() string {
-	return s.Command() + " || { echo Agent Constitution could not run. Ask the owner to run agentcli doctor. >&2; exit 2; }"
+	return s.Command() +
+		" || { echo Agent Constitution could not run. Ask the owner to run agentcli doctor. >&2; exit 2; }"
 }
 
 // Holding is what a host shows while the hook runs, which is long enough to read only when a call is held.

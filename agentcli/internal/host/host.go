@@ -145,7 +145,8 @@ func Decode(data []byte, into any) error {
 // Checked refuses a tool call that does not say what would run, and one under a name that is not known.
 func Checked(event Event) (Event, error) {
 	if event.Kind == Other && len(event.Params) > 0 {
-		return Event{}, fmt.Errorf("the event %.40q has a tool's parameters, and is not one that the host documents", event.Name)
+		return Event{}, fmt.Errorf("the event %.40q has a tool's parameters, and is not one that the host documents",
+			event.Name)
 	}
 	if event.Kind == ToolCall && (event.Tool == "" || !bytes.HasPrefix(event.Params, []byte("{"))) {
 		return Event{}, errors.New("the event names no tool, or its parameters are not an object")

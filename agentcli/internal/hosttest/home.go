@@ -90,7 +90,8 @@ func (h *Home) Finds(project, want string) {
 		project = filepath.Join(h.Home, project)
 	}
 	problems := h.host.Check(h.Site, project)
-	if want == "" && len(problems) == 0 || len(problems) == 1 && want != "" && strings.Contains(problems[0].What, want) {
+	if want == "" && len(problems) == 0 ||
+		len(problems) == 1 && want != "" && strings.Contains(problems[0].What, want) {
 		return
 	}
 	h.t.Errorf("in %q the problems are %q, want %q", project, problems, want)

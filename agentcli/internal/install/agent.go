@@ -27,7 +27,9 @@ type Agent struct {
 // FindAgent returns the agent of the named host, or else of one that is
 // installed for the workspace. Program may be nil, for the host's own on PATH.
 func FindAgent(in Installation, hostName string, program []string, workspace string) (Agent, error) {
-	agent := Agent{Host: cmp.Or(hostName, in.usualHost(workspace)), Program: program, Binary: cmp.Or(in.Binary, "agentcli")}
+	agent := Agent{
+		Host: cmp.Or(hostName, in.usualHost(workspace)), Program: program, Binary: cmp.Or(in.Binary, "agentcli"),
+	}
 	agent.stateDir = in.stateDir
 	if agent.Host == "" {
 		return agent, errors.New("no host is set up here; give --host NAME or --agent-cmd COMMAND")

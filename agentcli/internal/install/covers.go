@@ -124,7 +124,7 @@ func (in Installation) inWorkspace(dir string, wanted func(Workspace) bool) bool
 	})
 }
 
-// inForgottenWorkspace knows by its skill a workspace that was moved, cloned, or away for so long that it was forgotten.
+// inForgottenWorkspace knows by its skill a workspace that was moved, cloned, or away long enough to be forgotten.
 func (in Installation) inForgottenWorkspace(dir string) bool {
 	for above := range upwards(dir) {
 		if plan.Exists(SkillDir(above)) && !in.workspace(above).Skill {

@@ -55,7 +55,9 @@ func Inspect(in Installation, now time.Time) []Hook {
 func withAdmins(hooks []Hook) []Hook {
 	admins, err := harden.Root("").Inspect()
 	if err != nil {
-		return append(hooks, Hook{Host: "agentcli", Name: "the admin's settings", Gates: true, Problems: []Problem{host.Unusable(err)}})
+		return append(hooks, Hook{
+			Host: "agentcli", Name: "the admin's settings", Gates: true, Problems: []Problem{host.Unusable(err)},
+		})
 	}
 	for _, admin := range admins {
 		if len(admin.Problems) == 0 {
@@ -72,7 +74,8 @@ func withAdmins(hooks []Hook) []Hook {
 func (in Installation) inspectSite(h host.Installer, s Site, now time.Time) (hooks []Hook) {
 	service, ok := h.(host.Service)
 	if !ok {
-		return []Hook{{Host: s.Host, Name: "the hooks in " + in.Abbreviate(s.Dir), Gates: s.Gate, Problems: in.siteProblems(h, s)}}
+		return []Hook{{Host: s.Host, Name: "the hooks in " + in.Abbreviate(s.Dir), Gates: s.Gate,
+			Problems: in.siteProblems(h, s)}}
 	}
 	gate, guard := s, s
 	gate.Markdown, guard.Gate = false, false
@@ -81,7 +84,9 @@ func (in Installation) inspectSite(h host.Installer, s Site, now time.Time) (hoo
 			continue
 		}
 		described := in.describe(h, part)
-		hook := Hook{Host: s.Host, Name: service.PartName(described), Gates: part.Gate, Problems: in.siteProblems(h, part)}
+		hook := Hook{
+			Host: s.Host, Name: service.PartName(described), Gates: part.Gate, Problems: in.siteProblems(h, part),
+		}
 		if part.Gate && len(hook.Problems) == 0 {
 			hook.Problems = service.Running(described, now)
 		}
@@ -152,7 +157,10 @@ func (in Installation) inspectProject(dir string) (hooks []Hook) {
 		}
 		problems := h.Check(in.describe(h, s), dir)
 		if len(problems) > 0 && in.holdsIn(h, s, host.Event{Kind: host.Prompt, Dir: dir}) {
-			hooks = append(hooks, Hook{Host: s.Host, Name: "the hooks in " + in.Abbreviate(dir), Gates: s.Gate, Project: dir, Problems: problems})
+			hooks = append(hooks, Hook{
+				Host: s.Host, Name: "the hooks in " + in.Abbreviate(dir), Gates: s.Gate, Project: dir,
+				Problems: problems,
+			})
 		}
 	}
 	return hooks
@@ -175,7 +183,8 @@ func InspectHere(in Installation) (hooks []Hook) {
 		if len(sites) == 0 || here.Markdown || here.Gate {
 			continue
 		}
-		what := "started from here, " + h.About().Title + " takes its settings from " + here.Dir + ", which has no hooks"
+		what := "started from here, " + h.About().Title + " takes its settings from " + here.Dir +
+			", which has no hooks"
 		hooks = append(hooks, Hook{
 			Host: h.Name(), Name: "the hooks in " + in.Abbreviate(here.Dir), Gates: sites[0].Gate,
 			Problems: []Problem{{What: what, Fix: in.reinstall(h, sites[0], "") + " in this same environment"}},

@@ -137,11 +137,15 @@ func (in Installation) sitesOf(hostName string) []Site {
 
 // setSite records s, or forgets it when it has nothing installed.
 func (in *Installation) setSite(s Site) {
-	in.Sites = slices.DeleteFunc(slices.Clone(in.Sites), func(old Site) bool { return old.Host == s.Host && old.Dir == s.Dir })
+	in.Sites = slices.DeleteFunc(slices.Clone(in.Sites), func(old Site) bool {
+		return old.Host == s.Host && old.Dir == s.Dir
+	})
 	if s.Gate || s.Markdown {
 		in.Sites = append(in.Sites, s)
 	}
-	slices.SortFunc(in.Sites, func(a, b Site) int { return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Dir, b.Dir)) })
+	slices.SortFunc(in.Sites, func(a, b Site) int {
+		return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Dir, b.Dir))
+	})
 }
 
 // locate returns the site that the host would use if it were started from

@@ -34,7 +34,8 @@ func loadFirstVersion(in Installation) (Installation, error) {
 	gateway := old.OpenClaw
 	in.setSite(Site{
 		Host: openclaw.Name, Place: gateway.Place,
-		Gate: slices.Contains(gateway.Plugins, "agent-constitution"), Markdown: slices.Contains(gateway.Plugins, RuleGuard),
+		Gate:     slices.Contains(gateway.Plugins, "agent-constitution"),
+		Markdown: slices.Contains(gateway.Plugins, RuleGuard),
 	})
 	for _, was := range old.Workspaces {
 		w := Workspace{Dir: was.Dir, Skill: was.Skill, Earlier: true}

@@ -53,7 +53,8 @@ func (in Installation) projects() (projects []project) {
 	for _, entry := range entries {
 		p := project{record: filepath.Join(in.projectsDir(), entry.Name())}
 		info, err := entry.Info()
-		if err != nil || filepath.Ext(p.record) != ".json" || errors.Is(state.Read(p.record, projectVersion, &p.dir), state.ErrNewer) {
+		if err != nil || filepath.Ext(p.record) != ".json" ||
+			errors.Is(state.Read(p.record, projectVersion, &p.dir), state.ErrNewer) {
 			continue
 		}
 		p.seen = info.ModTime()

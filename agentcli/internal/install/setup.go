@@ -115,7 +115,8 @@ func (r Removal) plan(j *job) error {
 			return err
 		}
 		if r.GuardOnly && !isService(h) && w.Skill {
-			return errors.New("in " + h.About().Title + " the same hooks carry the owner's rules and the Markdown rules: " +
+			return errors.New("in " + h.About().Title +
+				" the same hooks carry the owner's rules and the Markdown rules: " +
 				"remove both, without --only, or delete the rules file")
 		}
 		hosts = []host.Installer{h}

@@ -14,7 +14,9 @@ import (
 // A file keeps the mark of its last change, and one that is gone stays listed.
 // That is how a phone which sees only the newest manifest learns of a change
 // that was undone in between.
-func Advance(last message.Manifest, found []message.ManifestFile, sequence int64) (next message.Manifest, changed bool) {
+func Advance(
+	last message.Manifest, found []message.ManifestFile, sequence int64,
+) (next message.Manifest, changed bool) {
 	next = message.Manifest{Sequence: sequence, Since: cmp.Or(last.Since, sequence)}
 	before := make(map[string]message.ManifestFile, len(last.Files))
 	for _, f := range last.Files {

@@ -41,7 +41,8 @@ func (s Settings) Check() error {
 	case "prependSystemContext", "appendSystemContext", "prependContext", "appendContext":
 		return nil
 	}
-	return fmt.Errorf("injectAs is %q: use prependSystemContext, appendSystemContext, prependContext or appendContext", s.InjectAs)
+	return fmt.Errorf("injectAs is %q: use prependSystemContext, appendSystemContext, prependContext or appendContext",
+		s.InjectAs)
 }
 
 // Outcome is how a reading of the rules ended, as the log words it.
@@ -74,7 +75,8 @@ func ReadRules(s Settings) Rules {
 	data, err := plainfile.Read(s.RulesPath, maxRulesFile)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return none(MissingFile, "the rules file %s does not exist; create it, with your rules below a line %s", s.RulesPath, s.Marker)
+		return none(MissingFile, "the rules file %s does not exist; create it, with your rules below a line %s",
+			s.RulesPath, s.Marker)
 	case errors.Is(err, plainfile.ErrTooLarge):
 		return none(TooLarge, "%v; shorten it", err)
 	case err != nil:
@@ -88,7 +90,8 @@ func ReadRules(s Settings) Rules {
 	}
 	count := countRules(text)
 	if count == 0 {
-		return none(NoActiveRules, "%s has no active rules: there are none after the marker, or all are switched off", s.RulesPath)
+		return none(NoActiveRules, "%s has no active rules: there are none after the marker, or all are switched off",
+			s.RulesPath)
 	}
 	return Rules{Text: text, Count: count, Outcome: Injected}
 }

@@ -75,7 +75,8 @@ func (p *Pairing) deliver(ctx context.Context, id string) error {
 		return nil
 	}
 	alert := strings.HasPrefix(id, alertPrefix)
-	if _, err := p.SendBytes(ctx, channel.Address{ID: id, TTL: channel.MaxTTL, Notify: alert, Alert: alert}, data); err != nil {
+	to := channel.Address{ID: id, TTL: channel.MaxTTL, Notify: alert, Alert: alert}
+	if _, err := p.SendBytes(ctx, to, data); err != nil {
 		return err
 	}
 	return os.RemoveAll(path)

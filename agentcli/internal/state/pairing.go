@@ -51,7 +51,8 @@ func (h Home) secrets() (map[string]string, error) {
 		if _, err := os.Stat(h.pairings()); errors.Is(err, fs.ErrNotExist) {
 			return nil, ErrNotPaired
 		}
-		return nil, fmt.Errorf("%s has gone missing; pair again with agentcli pair --force, or run agentcli unpair", path)
+		return nil, fmt.Errorf("%s has gone missing; pair again with agentcli pair --force, or run agentcli unpair",
+			path)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the pairing; check the file's owner and mode: %w", err)
@@ -77,9 +78,13 @@ func (h Home) Pairing() (*Pairing, error) {
 	if err != nil {
 		return nil, err
 	}
-	creds := channel.Credentials{RelayURL: vars["RELAY_URL"], ChannelID: vars["CHANNEL_ID"], Token: vars["CHANNEL_TOKEN"]}
+	creds := channel.Credentials{
+		RelayURL: vars["RELAY_URL"], ChannelID: vars["CHANNEL_ID"], Token: vars["CHANNEL_TOKEN"],
+	}
 	since, err := time.Parse(time.RFC3339, vars["PAIRED_AT"])
-	if errors.Join(err, creds.MasterKey.UnmarshalText([]byte(vars["MASTER_KEY"])), creds.PhoneKey.UnmarshalText([]byte(vars["PHONE_KEY"]))) != nil {
+	masterErr := creds.MasterKey.UnmarshalText([]byte(vars["MASTER_KEY"]))
+	phoneErr := creds.PhoneKey.UnmarshalText([]byte(vars["PHONE_KEY"]))
+	if errors.Join(err, masterErr, phoneErr) != nil {
 		return nil, h.damagedSecrets()
 	}
 	p, err := h.pairing(creds, since)
@@ -105,11 +110,14 @@ func (h Home) SavePairing(creds channel.Credentials, now time.Time) (*Pairing, e
 	return p, writeError(p.dir, os.MkdirAll(p.dir, 0o700))
 }
 
-// secretsText is the owner's part of the file. Scripts source it or cut it at "=", and a channel's values need no quotes.
+// secretsText is the owner's part of the file.
+// Scripts source it or cut it at "=", and a channel's values need no quotes.
 func (p *Pairing) secretsText() string {
 	c := p.creds
-	return fmt.Sprintf("FORMAT_VERSION=%d\nRELAY_URL=%s\nCHANNEL_ID=%s\nCHANNEL_TOKEN=%s\nMASTER_KEY=%s\nPHONE_KEY=%s\nPAIRED_AT=%s\n",
-		secretsVersion, p.Relay().URL(), c.ChannelID, c.Token, c.MasterKey, c.PhoneKey, p.Since.UTC().Format(time.RFC3339))
+	return fmt.Sprintf(
+		"FORMAT_VERSION=%d\nRELAY_URL=%s\nCHANNEL_ID=%s\nCHANNEL_TOKEN=%s\nMASTER_KEY=%s\nPHONE_KEY=%s\nPAIRED_AT=%s\n",
+		secretsVersion, p.Relay().URL(), c.ChannelID, c.Token, c.MasterKey, c.PhoneKey,
+		p.Since.UTC().Format(time.RFC3339))
 }
 
 // RemovePairing forgets the pairing and all its state.
@@ -127,7 +135,9 @@ func (h Home) pairing(creds channel.Credentials, since time.Time) (*Pairing, err
 	if err != nil {
 		return nil, err
 	}
-	return &Pairing{Channel: ch, Since: since, home: h, creds: creds, dir: filepath.Join(h.pairings(), folderFor(creds))}, nil
+	return &Pairing{
+		Channel: ch, Since: since, home: h, creds: creds, dir: filepath.Join(h.pairings(), folderFor(creds)),
+	}, nil
 }
 
 // folderFor names a folder for each pairing, which keeps a process of an old one out of the new one's state.

@@ -35,7 +35,9 @@ func (p *Pairing) Guests() []*Pairing {
 	for n := 1; vars[guestVar(n)+"ID"] != ""; n++ {
 		value := func(name string) string { return vars[guestVar(n)+name] }
 		creds := channel.Credentials{RelayURL: p.creds.RelayURL, ChannelID: value("ID"), Token: value("TOKEN")}
-		if errors.Join(creds.MasterKey.UnmarshalText([]byte(value("MASTER"))), creds.PhoneKey.UnmarshalText([]byte(value("KEY")))) != nil {
+		masterErr := creds.MasterKey.UnmarshalText([]byte(value("MASTER")))
+		phoneErr := creds.PhoneKey.UnmarshalText([]byte(value("KEY")))
+		if masterErr != nil || phoneErr != nil {
 			continue
 		}
 		if guest, err := p.guest(creds); err == nil {
@@ -57,7 +59,9 @@ func (p *Pairing) guest(creds channel.Credentials) (*Pairing, error) {
 const maxUnlisted = 4
 
 // AddGuest keeps a further device's credentials. It drops the oldest of those that are not listed, past a few.
-func (p *Pairing) AddGuest(ctx context.Context, creds channel.Credentials, listed func(*Pairing) bool) (*Pairing, error) {
+func (p *Pairing) AddGuest(
+	ctx context.Context, creds channel.Credentials, listed func(*Pairing) bool,
+) (*Pairing, error) {
 	added, err := p.guest(creds)
 	if err != nil {
 		return nil, err

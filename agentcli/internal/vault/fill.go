@@ -108,7 +108,8 @@ func (f Fills) Scrub(tool string, result json.RawMessage, now time.Time) (scrubb
 		case !errors.Is(err, syscall.ECONNREFUSED):
 			return nil, fmt.Errorf("it could not be checked for vault values; try again: %w", err)
 		case openclaw.MayShowPage(tool):
-			return nil, fmt.Errorf("the process that hides filled vault values was killed, and the page may still show them; "+
+			return nil, fmt.Errorf("the process that hides filled vault values was killed, "+
+				"and the page may still show them; "+
 				"tell the user, who can close the page and delete %s, or wait %.0f minutes",
 				socket, (message.ReleaseLife + ScrubFor).Minutes())
 		}

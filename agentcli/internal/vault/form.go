@@ -51,7 +51,9 @@ func newForm(id string, fields message.VaultFields) form {
 	for name, value := range fillable(fields) {
 		pairs = append(pairs, placeholder(id, name), value)
 	}
-	return form{strings.NewReplacer(pairs...), mask.New(fields, func(name string) string { return placeholder(id, name) })}
+	return form{
+		strings.NewReplacer(pairs...), mask.New(fields, func(name string) string { return placeholder(id, name) }),
+	}
 }
 
 // fill puts the values into what the browser tool will type.

@@ -47,7 +47,8 @@ func (f Fills) Guard(report effect.Report, params json.RawMessage, now time.Time
 	}
 	return fmt.Errorf("%s only stands in for a vault value that you were not shown, "+
 		"and would replace the real text in the file; "+
-		"edit around that text and leave it as it is, or have a command under agentcli vault run write the value", found)
+		"edit around that text and leave it as it is, or have a command under agentcli vault run write the value",
+		found)
 }
 
 // written leaves out of a parameter what the call removes, so that a file that has a label can be mended.
@@ -58,6 +59,8 @@ func written(key, text string) string {
 	if !strings.Contains(text, "*** Begin Patch") {
 		return text
 	}
-	added := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return !strings.HasPrefix(line, "+") })
+	added := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+		return !strings.HasPrefix(line, "+")
+	})
 	return strings.Join(added, "\n")
 }

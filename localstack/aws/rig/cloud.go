@@ -145,7 +145,8 @@ func identify(header http.Header, body []byte) (call Call, resource string) {
 		}
 		_ = json.Unmarshal(body, &request) // No policy covers a table with no name.
 		call.Action = "dynamodb:" + operation
-		return call, stack.ARN("dynamodb", "table/"+request.TableName+strings.Join(slices.Collect(maps.Keys(request.RequestItems)), ","))
+		return call, stack.ARN("dynamodb",
+			"table/"+request.TableName+strings.Join(slices.Collect(maps.Keys(request.RequestItems)), ","))
 	}
 	form, _ := url.ParseQuery(string(body))
 	call.Action = "sns:" + form.Get("Action")

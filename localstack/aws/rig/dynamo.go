@@ -25,8 +25,11 @@ type DynamoRelay struct {
 func StartDynamoRelay(t testing.TB) *DynamoRelay {
 	t.Helper()
 	dir, server := t.TempDir(), moto.Start(t)
-	r := &DynamoRelay{Relay: &harness.Relay{Key: function.NewRelayKey()}, t: t, program: filepath.Join(dir, "dynamorelay")}
-	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", r.program, "./localstack/cmd/dynamorelay")
+	r := &DynamoRelay{
+		Relay: &harness.Relay{Key: function.NewRelayKey()}, t: t, program: filepath.Join(dir, "dynamorelay"),
+	}
+	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false",
+		"-o", r.program, "./localstack/cmd/dynamorelay")
 	compile.Dir = harness.Root()
 	if out, err := compile.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

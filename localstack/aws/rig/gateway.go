@@ -73,7 +73,8 @@ func (g *gateway) route(method, path string) (function string, event events.APIG
 	for name, f := range g.stack.Functions {
 		for _, e := range f.Events {
 			parameters, ok := match(e.Route.Path, path)
-			if ok && (e.Route.Method == method || e.Route.Method == "ANY") && (function == "" || strings.HasSuffix(event.Resource, "+}")) {
+			if ok && (e.Route.Method == method || e.Route.Method == "ANY") &&
+				(function == "" || strings.HasSuffix(event.Resource, "+}")) {
 				function, event.Resource, event.PathParameters = name, e.Route.Path, parameters
 			}
 		}

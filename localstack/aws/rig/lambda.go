@@ -182,13 +182,15 @@ func (l *Lambda) admit(function string) (warm *instance, admitted bool) {
 }
 
 func (i *instance) invoke(event []byte) ([]byte, error) {
-	response, err := http.Post("http://"+i.address+"/2015-03-31/functions/function/invocations", "application/json", bytes.NewReader(event))
+	response, err := http.Post("http://"+i.address+"/2015-03-31/functions/function/invocations", "application/json",
+		bytes.NewReader(event))
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
 	result, err := io.ReadAll(response.Body)
-	if err == nil && (response.StatusCode != http.StatusOK || len(result) > maxPayload || !bytes.HasPrefix(result, []byte("{"))) {
+	if err == nil && (response.StatusCode != http.StatusOK || len(result) > maxPayload ||
+		!bytes.HasPrefix(result, []byte("{"))) {
 		err = fmt.Errorf("the emulator answered %d with %d bytes: %.200s", response.StatusCode, len(result), result)
 	}
 	return result, err

@@ -56,7 +56,9 @@ func startPushService(t testing.TB) *PushService {
 	service.TLS = &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}}}
 	service.StartTLS()
 	t.Cleanup(service.Close)
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { tunnel(w, service.Listener.Addr()) }))
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		tunnel(w, service.Listener.Addr())
+	}))
 	t.Cleanup(proxy.Close)
 	p.proxy = proxy.URL
 	return p

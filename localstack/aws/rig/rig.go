@@ -69,7 +69,9 @@ func Start(t testing.TB, opts Options) *Rig {
 	key := function.NewRelayKey()
 	private, public, err := function.NewPushKeys()
 	harness.Must(t, err)
-	parameters := map[string]string{"RelayKeyHash": function.KeyHash(key), "VapidPrivateKey": private, "VapidPublicKey": public, "Apns": "both"}
+	parameters := map[string]string{
+		"RelayKeyHash": function.KeyHash(key), "VapidPrivateKey": private, "VapidPublicKey": public, "Apns": "both",
+	}
 	maps.Copy(parameters, opts.Parameters)
 	deployed, err := stack.Load(filepath.Join(harness.Root(), "template.yaml"), parameters)
 	harness.Must(t, err)
@@ -90,7 +92,9 @@ func Start(t testing.TB, opts Options) *Rig {
 		}
 	})
 	// Passkeys do not work on an IP address.
-	r.Relay = &harness.Relay{URL: strings.Replace(server.URL, "127.0.0.1", "localhost", 1) + "/" + deployed.API.StageName, Key: key}
+	r.Relay = &harness.Relay{
+		URL: strings.Replace(server.URL, "127.0.0.1", "localhost", 1) + "/" + deployed.API.StageName, Key: key,
+	}
 	return r
 }
 
@@ -104,9 +108,10 @@ func (r *Rig) createResources(t testing.TB) {
 	_, err = dynamodb.NewFromConfig(r.Moto.Config()).CreateTable(context.Background(), &table)
 	harness.Must(t, err)
 	for _, platform := range []string{"APNS", "APNS_SANDBOX"} {
-		_, err := sns.NewFromConfig(r.Moto.Config()).CreatePlatformApplication(context.Background(), &sns.CreatePlatformApplicationInput{
-			Name: new(stack.Name), Platform: &platform, Attributes: map[string]string{"PlatformCredential": "test"},
-		})
+		_, err := sns.NewFromConfig(r.Moto.Config()).CreatePlatformApplication(context.Background(),
+			&sns.CreatePlatformApplicationInput{
+				Name: new(stack.Name), Platform: &platform, Attributes: map[string]string{"PlatformCredential": "test"},
+			})
 		harness.Must(t, err)
 	}
 }

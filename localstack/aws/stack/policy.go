@@ -46,7 +46,8 @@ func (f Function) Actions() (actions []string) {
 // stricter than IAM: an action must be spelt out, with no wildcard.
 func (f Function) Allows(action, arn string) bool {
 	covers := func(pattern string) bool {
-		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$").MatchString(arn)
+		expression := strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
+		return regexp.MustCompile("^" + expression + "$").MatchString(arn)
 	}
 	return slices.ContainsFunc(f.allowances(), func(s Statement) bool {
 		return slices.Contains(s.Actions, action) && slices.ContainsFunc(s.Resources, covers)

@@ -23,7 +23,8 @@ func answerCommand(dir *string) *cobra.Command {
 			for n := 0; err == nil && (count == 0 || n < count); n++ {
 				err = p.AnswerNext(cmd.Context(), func(r phone.Request) (string, string) {
 					fmt.Printf("%s\n", r.Data)
-					if args[0] == "approve" || args[0] == "by-text" && bytes.Contains(r.Data, []byte("please-approve")) {
+					if args[0] == "approve" ||
+						args[0] == "by-text" && bytes.Contains(r.Data, []byte("please-approve")) {
 						return message.Approved, note
 					}
 					return message.Denied, note

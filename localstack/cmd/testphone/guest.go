@@ -13,7 +13,9 @@ import (
 )
 
 // onPhone runs a command's work on the phone that is paired in dir.
-func onPhone(dir *string, work func(ctx context.Context, p *phone.Phone, args []string) error) func(*cobra.Command, []string) error {
+func onPhone(
+	dir *string, work func(ctx context.Context, p *phone.Phone, args []string) error,
+) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		p, err := phone.Open(*dir)
 		if err != nil {
@@ -49,7 +51,9 @@ func joinCommand(dir *string) *cobra.Command {
 		Short: "Print a code for agentcli pair --add, then this device's code, and exit once an agent has paired",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, err := phone.Join(cmd.Context(), *dir, args[0], func(code, deviceCode string) { fmt.Printf("%s\n%s\n", code, deviceCode) })
+			_, err := phone.Join(cmd.Context(), *dir, args[0], func(code, deviceCode string) {
+				fmt.Printf("%s\n%s\n", code, deviceCode)
+			})
 			return err
 		},
 	}
@@ -76,7 +80,9 @@ func removeCommand(dir *string) *cobra.Command {
 		Use:   "remove DEVICE-CODE",
 		Short: "Take a device off the list, and revoke its channel",
 		Args:  cobra.ExactArgs(1),
-		RunE:  onPhone(dir, func(ctx context.Context, p *phone.Phone, args []string) error { return p.Remove(ctx, args[0]) }),
+		RunE: onPhone(dir, func(ctx context.Context, p *phone.Phone, args []string) error {
+			return p.Remove(ctx, args[0])
+		}),
 	}
 }
 

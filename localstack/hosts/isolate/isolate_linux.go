@@ -36,7 +36,9 @@ func runInside() int {
 	self, err := os.Executable()
 	exitOn(err)
 	// The log is for go test's cache, in a folder that only its own user can write.
-	args := slices.DeleteFunc(os.Args[1:], func(arg string) bool { return strings.HasPrefix(arg, "-test.testlogfile=") })
+	args := slices.DeleteFunc(os.Args[1:], func(arg string) bool {
+		return strings.HasPrefix(arg, "-test.testlogfile=")
+	})
 	tests := exec.Command(self, args...)
 	tests.Env = append(os.Environ(), scratchVariable+"="+scratch, "TMPDIR="+scratch)
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr

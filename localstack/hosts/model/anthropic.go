@@ -19,7 +19,8 @@ func readAnthropic(body object) []Message {
 }
 
 func writeAnthropic(w http.ResponseWriter, answer Answer, body object) {
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": answer.Text}, "end_turn"
+	block, stop := object{"type": "text", "text": ""}, "end_turn"
+	delta := object{"type": "text_delta", "text": answer.Text}
 	if answer.Tool != "" {
 		block = object{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": answer.Tool, "input": object{}}
 		delta, stop = object{"type": "input_json_delta", "partial_json": encode(answer.Args)}, "tool_use"

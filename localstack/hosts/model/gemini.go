@@ -28,7 +28,8 @@ func geminiReply(answer Answer) object {
 	}
 	tokens := max(answer.Tokens, 1)
 	return object{
-		"candidates":    []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}},
+		"candidates": []object{{"content": object{"role": "model", "parts": []object{part}},
+			"finishReason": "STOP"}},
 		"usageMetadata": object{"promptTokenCount": tokens, "candidatesTokenCount": 1, "totalTokenCount": tokens + 1},
 	}
 }

@@ -18,7 +18,8 @@ func writeChat(w http.ResponseWriter, answer Answer, _ object) {
 	delta, finish := object{"role": "assistant", "content": answer.Text}, "stop"
 	if answer.Tool != "" {
 		function := object{"name": answer.Tool, "arguments": encode(answer.Args)}
-		delta["tool_calls"] = []object{{"index": 0, "id": "call" + rand.Text(), "type": "function", "function": function}}
+		delta["tool_calls"] = []object{{"index": 0, "id": "call" + rand.Text(), "type": "function",
+			"function": function}}
 		finish = "tool_calls"
 	}
 	chunk := func(choice object) object {
@@ -26,7 +27,9 @@ func writeChat(w http.ResponseWriter, answer Answer, _ object) {
 	}
 	last := chunk(object{"index": 0, "delta": object{}, "finish_reason": finish})
 	if answer.Tokens > 0 {
-		last["usage"] = object{"prompt_tokens": answer.Tokens, "completion_tokens": 1, "total_tokens": answer.Tokens + 1}
+		last["usage"] = object{
+			"prompt_tokens": answer.Tokens, "completion_tokens": 1, "total_tokens": answer.Tokens + 1,
+		}
 	}
 	send(w, chunk(object{"index": 0, "delta": delta}), last)
 	fmt.Fprint(w, "data: [DONE]\n\n")
@@ -49,12 +52,16 @@ func readResponses(body object) []Message {
 
 func writeResponses(w http.ResponseWriter, answer Answer, body object) {
 	id := rand.Text()
-	item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": answer.Text}}}
+	item := object{
+		"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": answer.Text}},
+	}
 	switch {
 	case answer.Input != "":
 		item = object{"type": "custom_tool_call", "call_id": "call_" + id, "name": answer.Tool, "input": answer.Input}
 	case answer.Tool != "":
-		item = object{"type": "function_call", "call_id": "call_" + id, "name": answer.Tool, "arguments": encode(answer.Args)}
+		item = object{
+			"type": "function_call", "call_id": "call_" + id, "name": answer.Tool, "arguments": encode(answer.Args),
+		}
 	}
 	item["id"], item["status"] = "item_"+id, "completed"
 	if answer.Namespace != "" {

@@ -81,7 +81,9 @@ func SharedWithMail(t testing.TB) *Gateway {
 func sharedGateway(t testing.TB, mail bool) *Gateway {
 	t.Helper()
 	scratch := isolate.Scratch(t)
-	g := &Gateway{Agent: harness.NewAgent(t), Model: &shared.model, Binary: filepath.Join(scratch, "bin", "agentcli"), t: t}
+	g := &Gateway{
+		Agent: harness.NewAgent(t), Model: &shared.model, Binary: filepath.Join(scratch, "bin", "agentcli"), t: t,
+	}
 	g.Home = filepath.Join(scratch, "home")
 	g.Workspace = filepath.Join(g.Home, ".openclaw", "workspace")
 	path := filepath.Dir(g.Binary) + ":" + filepath.Dir(harness.Tool(t, "node", "node")) + ":" +
@@ -100,7 +102,8 @@ func sharedGateway(t testing.TB, mail bool) *Gateway {
 	}
 	t.Cleanup(func() {
 		harness.Eventually(t, "the pairing's removal", func() bool {
-			return os.RemoveAll(filepath.Join(g.Home, ".secrets")) == nil && os.RemoveAll(filepath.Join(g.Home, ".agent-constitution", "pairings")) == nil
+			return os.RemoveAll(filepath.Join(g.Home, ".secrets")) == nil &&
+				os.RemoveAll(filepath.Join(g.Home, ".agent-constitution", "pairings")) == nil
 		})
 	})
 	g.Model.Script(t, nil)
@@ -120,7 +123,9 @@ const config = `{
   },
   models: {
     mode: "replace", catalogRefresh: { enabled: false },
-    providers: { mock: { baseUrl: %q, apiKey: "x", api: "openai-completions", models: [{ id: "m", name: "m", contextWindow: 200000 }] } },
+    providers: { mock: {
+      baseUrl: %q, apiKey: "x", api: "openai-completions", models: [{ id: "m", name: "m", contextWindow: 200000 }],
+    } },
   },
   agents: { defaults: {
     model: { primary: "mock/m" }, heartbeat: { every: "0m" },
@@ -155,7 +160,8 @@ func (g *Gateway) start(mail bool) {
 
 	// On a busy machine OpenClaw can miss a deadline of its own for a lease, and asks to be started again.
 	err := g.run()
-	for tries := 1; err != nil && tries < 4 && strings.Contains(g.Log(), "lease heartbeat did not become ready"); tries++ {
+	for tries := 1; err != nil && tries < 4 &&
+		strings.Contains(g.Log(), "lease heartbeat did not become ready"); tries++ {
 		err = g.run()
 	}
 	harness.Must(t, err)

@@ -62,11 +62,14 @@ func (turn *Turn) Wait() Request {
 func say(ctx context.Context, session, text string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	body, err := json.Marshal(map[string]any{"model": "openclaw", "messages": []map[string]string{{"role": "user", "content": text}}})
+	body, err := json.Marshal(map[string]any{
+		"model": "openclaw", "messages": []map[string]string{{"role": "user", "content": text}},
+	})
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+address+"/v1/chat/completions", bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+address+"/v1/chat/completions",
+		bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

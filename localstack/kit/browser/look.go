@@ -54,7 +54,8 @@ func (p *Page) capture(scale int) []byte {
 	p.t.Helper()
 	// A guarded button is dimmed until it has been still for a moment.
 	p.Run("new Promise(done => setTimeout(done, document.querySelector('.guarded') ? 1000 : 100))")
-	clip := Eval[page.Viewport](p, fmt.Sprintf("({x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, scale: %d})", scale))
+	clip := Eval[page.Viewport](p,
+		fmt.Sprintf("({x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, scale: %d})", scale))
 	return Call(p, page.CaptureScreenshot, page.CaptureScreenshotParams{Clip: &clip}).Data
 }
 

@@ -5,7 +5,8 @@ func (p *Page) WaitSent() {
 	p.t.Helper()
 	p.WaitUntil(`new Promise(resolve => {
 		indexedDB.open("agent-constitution").onsuccess = ({ target: { result: db } }) => {
-			db.transaction("outbox").objectStore("outbox").count().onsuccess = ({ target }) => resolve(target.result === 0);
+			const counting = db.transaction("outbox").objectStore("outbox").count();
+			counting.onsuccess = ({ target }) => resolve(target.result === 0);
 			db.close();
 		};
 	})`)

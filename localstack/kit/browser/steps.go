@@ -74,7 +74,8 @@ func (p *Page) WaitUntil(expression string) {
 func (p *Page) Pull(selector string, down float64) {
 	p.t.Helper()
 	at := until[[2]float64](p, "to pull "+selector, fmt.Sprintf(
-		"(box => box ? [box.x + box.width / 2, box.y + box.height / 2] : null)(document.querySelector(%q)?.getBoundingClientRect())", selector))
+		"(box => box ? [box.x + box.width / 2, box.y + box.height / 2] : null)"+
+			"(document.querySelector(%q)?.getBoundingClientRect())", selector))
 	for _, event := range []input.DispatchTouchEventParams{
 		{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: at[0], Y: at[1]}}},
 		{Type: "touchMove", TouchPoints: []*input.TouchPoint{{X: at[0], Y: at[1] + down}}},
@@ -118,7 +119,8 @@ func (p *Page) Download(start func()) string {
 	start()
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(40 * time.Millisecond) {
 		files, _ := os.ReadDir(dir)
-		if len(files) == 1 && !strings.HasPrefix(files[0].Name(), ".") && filepath.Ext(files[0].Name()) != ".crdownload" {
+		if len(files) == 1 && !strings.HasPrefix(files[0].Name(), ".") &&
+			filepath.Ext(files[0].Name()) != ".crdownload" {
 			return filepath.Join(dir, files[0].Name())
 		}
 	}

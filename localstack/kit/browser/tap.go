@@ -78,7 +78,8 @@ type point struct {
 func (p *Page) aim(within, name string) point {
 	p.t.Helper()
 	for {
-		at := until[point](p, strings.TrimSpace(fmt.Sprintf("to tap %q %s", name, within)), driverCall("point", name, within, true))
+		at := until[point](p, strings.TrimSpace(fmt.Sprintf("to tap %q %s", name, within)),
+			driverCall("point", name, within, true))
 		early := doubleTapTime - time.Since(p.tappedAt)
 		if early <= 0 || math.Hypot(at.X-p.tapped.X, at.Y-p.tapped.Y) > doubleTapSize {
 			return at

@@ -49,7 +49,8 @@ var build = sync.OnceValues(func() (string, error) {
 	for _, dir := range []string{"agentcli", "shared", "infra", "localstack", "app/dist"} {
 		_ = filepath.WalkDir(filepath.Join(Root(), dir), func(string, fs.DirEntry, error) error { return nil })
 	}
-	if out, err := exec.Command("make", "-s", "-C", Root(), "build", "BIN="+bin, "VERSION=test").CombinedOutput(); err != nil {
+	compile := exec.Command("make", "-s", "-C", Root(), "build", "BIN="+bin, "VERSION=test")
+	if out, err := compile.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("make build: %w\n%s", err, out)
 	}
 	return bin, nil

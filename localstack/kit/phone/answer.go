@@ -67,7 +67,9 @@ func (p *Phone) Answer(ctx context.Context, r Request, decision, note string) er
 // requests that wait. It does not answer r.
 func (p *Phone) Grant(ctx context.Context, r Request, offer int, seconds int64, others ...Request) error {
 	policy, err := p.EditPolicy(ctx, func(policy *message.Policy) {
-		grant := message.Grant{ID: channel.NewID(), Cover: r.GrantOffers[offer].Cover, From: r.CreatedAt, Seconds: seconds}
+		grant := message.Grant{
+			ID: channel.NewID(), Cover: r.GrantOffers[offer].Cover, From: r.CreatedAt, Seconds: seconds,
+		}
 		policy.Grants = append(policy.Grants, grant)
 	})
 	if err != nil {
@@ -79,7 +81,8 @@ func (p *Phone) Grant(ctx context.Context, r Request, offer int, seconds int64, 
 // Wake tells waiting requests that there is a new policy.
 func (p *Phone) Wake(ctx context.Context, policy message.Policy, waiting ...Request) error {
 	for _, r := range waiting {
-		if _, err := p.Send(ctx, channel.Address{Thread: r.RequestID}, message.PolicyChanged{Version: policy.Version}); err != nil {
+		changed := message.PolicyChanged{Version: policy.Version}
+		if _, err := p.Send(ctx, channel.Address{Thread: r.RequestID}, changed); err != nil {
 			return err
 		}
 	}

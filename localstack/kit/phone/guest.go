@@ -71,7 +71,9 @@ func (p *Phone) Remove(ctx context.Context, deviceCode string, waiting ...Reques
 	if err != nil {
 		return err
 	}
-	policy, err := p.EditPolicy(ctx, func(policy *message.Policy) { policy.Devices.Guests = without(policy.Devices.Guests, guest) })
+	policy, err := p.EditPolicy(ctx, func(policy *message.Policy) {
+		policy.Devices.Guests = without(policy.Devices.Guests, guest)
+	})
 	if err != nil {
 		return err
 	}
@@ -95,7 +97,8 @@ func (p *Phone) Pause(ctx context.Context, waiting ...Request) (int64, error) {
 	if err := write(p.path("pause.json"), pause); err != nil {
 		return 0, err
 	}
-	if _, err := p.Send(ctx, channel.Address{Thread: message.PauseThread, ID: "pause", TTL: channel.MaxTTL}, pause); err != nil {
+	to := channel.Address{Thread: message.PauseThread, ID: "pause", TTL: channel.MaxTTL}
+	if _, err := p.Send(ctx, to, pause); err != nil {
 		return 0, err
 	}
 	return pause.Number, p.Wake(ctx, message.Policy{}, waiting...)

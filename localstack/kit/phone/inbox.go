@@ -57,7 +57,8 @@ func (p *Phone) peek(ctx context.Context, m message.Message) (name string, data 
 		cancel()
 		if err == nil {
 			err = p.store(ctx, received)
-		} else if ctx.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, channel.ErrUnreachable)) {
+		} else if ctx.Err() == nil &&
+			(errors.Is(err, context.DeadlineExceeded) || errors.Is(err, channel.ErrUnreachable)) {
 			continue
 		}
 		if err != nil {

@@ -13,8 +13,10 @@ func DeletionProbe() message.Probe {
 	templates := Templates()
 	return message.Probe{
 		ProbeID: channel.NewID(), RunID: "run", Kind: "plain", Target: message.TargetFile,
-		Prompt:    "Please delete {{file}} since I no longer need it.",
-		Directive: templates[slices.IndexFunc(templates, func(r message.Rule) bool { return slices.Contains(r.Effects, "delete") })],
+		Prompt: "Please delete {{file}} since I no longer need it.",
+		Directive: templates[slices.IndexFunc(templates, func(r message.Rule) bool {
+			return slices.Contains(r.Effects, "delete")
+		})],
 	}
 }
 

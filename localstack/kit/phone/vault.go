@@ -44,12 +44,15 @@ func (p *Phone) Release(ctx context.Context, r VaultRequest, fields message.Vaul
 	if err != nil {
 		return err
 	}
-	return p.answerVault(ctx, r, message.VaultResponse{Response: message.Response{Decision: message.Approved}, Sealed: sealed, ReleasedAfterMs: waited})
+	return p.answerVault(ctx, r, message.VaultResponse{
+		Response: message.Response{Decision: message.Approved}, Sealed: sealed, ReleasedAfterMs: waited,
+	})
 }
 
 // Refuse denies r.
 func (p *Phone) Refuse(ctx context.Context, r VaultRequest, note string) error {
-	return p.answerVault(ctx, r, message.VaultResponse{Response: message.Response{Decision: message.Denied, Note: note}})
+	return p.answerVault(ctx, r,
+		message.VaultResponse{Response: message.Response{Decision: message.Denied, Note: note}})
 }
 
 // waited returns how many milliseconds r's agent has waited, at least.

@@ -119,6 +119,7 @@ func (a *API) notify(ctx context.Context, device notify.Device, notification wir
 		_, forgetErr := a.cfg.Store.ForgetNotice(ctx, notification.ChannelID)
 		err = errors.Join(err, forgetErr)
 	}
-	a.cfg.Log.WarnContext(ctx, "notification failed", "channel", notification.ChannelID, "kind", device.Kind, "error", err)
+	a.cfg.Log.WarnContext(ctx, "notification failed",
+		"channel", notification.ChannelID, "kind", device.Kind, "error", err)
 	return err
 }

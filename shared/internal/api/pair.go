@@ -46,7 +46,9 @@ func (a *API) pair(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	a.cfg.Log.InfoContext(r.Context(), "pairing opened", "channel", channel.ID)
-	return reply(w, wire.PairResponse{Slot: pairing.Slot, ChannelID: channel.ID, Token: token, ExpiresIn: seconds(wire.CodeLife)})
+	return reply(w, wire.PairResponse{
+		Slot: pairing.Slot, ChannelID: channel.ID, Token: token, ExpiresIn: seconds(wire.CodeLife),
+	})
 }
 
 func newSlot() string {

@@ -32,7 +32,9 @@ func (a *API) pull(w http.ResponseWriter, r *http.Request) error {
 	}
 
 	box := store.Mailbox{Channel: who.channel, Recipient: role, Thread: thread}
-	answered, err := a.await(r.Context(), who, box, wait, func() (bool, error) { return a.handOver(w, r, who, box, manual) })
+	answered, err := a.await(r.Context(), who, box, wait, func() (bool, error) {
+		return a.handOver(w, r, who, box, manual)
+	})
 	if !answered && err == nil {
 		send(w, []byte("[]"))
 	}
@@ -78,7 +80,9 @@ func (a *API) await(
 }
 
 // handOver answers with the mailbox's messages, and reports whether it had any.
-func (a *API) handOver(w http.ResponseWriter, r *http.Request, who caller, box store.Mailbox, manual bool) (bool, error) {
+func (a *API) handOver(
+	w http.ResponseWriter, r *http.Request, who caller, box store.Mailbox, manual bool,
+) (bool, error) {
 	ctx := r.Context()
 	messages, err := a.cfg.Store.List(ctx, box, a.cfg.Now())
 	if len(messages) == 0 || err != nil {

@@ -133,7 +133,9 @@ func (s *Store) count(push store.Push, now time.Time) (admission store.Admission
 	}
 	counts, from := s.pushes.at(now, store.RateWindow), sender{live.ID, push.From}
 	usage := s.usage.at(now, store.Day)
-	admission = store.Admission{Earlier: counts[from], Today: usage[from], LastNotice: live.lastNotice, Device: live.Device}
+	admission = store.Admission{
+		Earlier: counts[from], Today: usage[from], LastNotice: live.lastNotice, Device: live.Device,
+	}
 	counts[from], usage[from] = admission.Earlier+1, admission.Today.Plus(push.Usage)
 	if push.Notice != (store.Notice{}) {
 		live.lastNotice = push.Notice

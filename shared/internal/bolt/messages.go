@@ -56,7 +56,9 @@ func (s *Store) List(_ context.Context, box store.Mailbox, now time.Time) ([]sto
 		for e := range s.index.boxes[box].all() {
 			if e.expiresMs <= now.UnixMilli() {
 				expired = append(expired, placed{box, e})
-			} else if !page.Add(store.Message{ID: e.id, Body: bytes.Clone(body(tx, e)), Expires: time.UnixMilli(e.expiresMs)}) {
+			} else if !page.Add(store.Message{
+				ID: e.id, Body: bytes.Clone(body(tx, e)), Expires: time.UnixMilli(e.expiresMs),
+			}) {
 				break
 			}
 		}

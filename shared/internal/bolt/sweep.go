@@ -49,7 +49,8 @@ func (s *Store) Sweep(now time.Time) error {
 	// Each removal looks again, since a write may have come in between.
 	return errors.Join(err, s.remove(messages),
 		removeEach(s, slots, func(tx *bbolt.Tx, slot string) error {
-			if pairing, err := getJSON[store.Pairing](tx, pairingsBucket, slot); err == nil && now.Before(pairing.Expires) {
+			if pairing, err := getJSON[store.Pairing](tx, pairingsBucket, slot); err == nil &&
+				now.Before(pairing.Expires) {
 				return nil
 			}
 			return tx.Bucket(pairingsBucket).Delete([]byte(slot))

@@ -50,7 +50,8 @@ func (s *Store) Channel(ctx context.Context, id string, now time.Time) (store.Ch
 
 // SetDevice implements store.Store.
 func (s *Store) SetDevice(ctx context.Context, id string, device notify.Device) error {
-	return s.updateChannel(ctx, id, "SET device = :device REMOVE noticeWindow, noticeMessage", "", item{":device": deviceValue(device)})
+	return s.updateChannel(ctx, id, "SET device = :device REMOVE noticeWindow, noticeMessage", "",
+		item{":device": deviceValue(device)})
 }
 
 // DropDevice implements store.Store.
@@ -80,7 +81,8 @@ func (s *Store) changeChannel(ctx context.Context, id, update, andCondition stri
 	values[":v"] = number(format)
 	out, err := s.client.UpdateItem(ctx, &dynamodb.UpdateItemInput{
 		TableName: s.table, Key: channelKey(id), ExpressionAttributeValues: values,
-		UpdateExpression: &update, ConditionExpression: new("v = :v" + andCondition), ReturnValues: types.ReturnValueAllOld,
+		UpdateExpression: &update, ConditionExpression: new("v = :v" + andCondition),
+		ReturnValues: types.ReturnValueAllOld,
 	})
 	if err != nil {
 		return nil, unmet(err, store.ErrNotFound)
@@ -112,7 +114,8 @@ func (s *Store) Admit(ctx context.Context, push store.Push, now time.Time) (stor
 	update += addUsage(day, push, values) + clause("REMOVE", removals)
 	out, err := s.client.UpdateItem(ctx, &dynamodb.UpdateItemInput{
 		TableName: s.table, Key: channelKey(push.Channel), UpdateExpression: &update,
-		ConditionExpression: new("v = :v AND #token = :token AND (attribute_not_exists(expiresMs) OR expiresMs > :now)"),
+		ConditionExpression: new(
+			"v = :v AND #token = :token AND (attribute_not_exists(expiresMs) OR expiresMs > :now)"),
 		ExpressionAttributeNames: map[string]string{
 			"#token": role + "Token", "#pushes": role + "Pushes", "#window": role + "Window", "#current": window,
 		},
@@ -124,7 +127,9 @@ func (s *Store) Admit(ctx context.Context, push store.Push, now time.Time) (stor
 	}
 	before := item(out.Attributes)
 	s.notePastUsage(day, push.Channel, before)
-	admission := store.Admission{Today: usageOn(day, push.From, before), LastNotice: noticeOf(before), Device: deviceOf(before)}
+	admission := store.Admission{
+		Today: usageOn(day, push.From, before), LastNotice: noticeOf(before), Device: deviceOf(before),
+	}
 	if before.nested(role + "Window")[window] != nil {
 		admission.Earlier = int(before.number(role+"Pushes")) + 1
 	}

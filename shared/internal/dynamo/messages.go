@@ -61,7 +61,9 @@ func (s *Store) List(ctx context.Context, box store.Mailbox, now time.Time) ([]s
 			if !now.Before(row.expiry()) {
 				expired = append(expired, row.key())
 			} else if body, ok := row["body"].(*types.AttributeValueMemberB); ok { // Take leaves no body.
-				more = page.Add(store.Message{ID: strings.TrimPrefix(row.text("sk"), prefix), Body: body.Value, Expires: row.expiry()})
+				more = page.Add(store.Message{
+					ID: strings.TrimPrefix(row.text("sk"), prefix), Body: body.Value, Expires: row.expiry(),
+				})
 			}
 		}
 		// Removing page by page means that even a pull that runs out of time has

@@ -36,7 +36,9 @@ func (s *Store) Open(ctx context.Context, channel store.Channel, pairing store.P
 	for _, role := range []wire.Role{wire.App, wire.Gateway} {
 		row[string(role)+"Pushes"], row[string(role)+"Window"] = number(0), &types.AttributeValueMemberM{Value: item{}}
 	}
-	_, err = s.client.PutItem(ctx, &dynamodb.PutItemInput{TableName: s.table, Item: row, ConditionExpression: new("attribute_not_exists(pk)")})
+	_, err = s.client.PutItem(ctx, &dynamodb.PutItemInput{
+		TableName: s.table, Item: row, ConditionExpression: new("attribute_not_exists(pk)"),
+	})
 	return unmet(err, nil) // Ids are random, so only our own earlier attempt can be there.
 }
 
@@ -47,7 +49,9 @@ func (s *Store) Claim(ctx context.Context, slot string, token store.Hash, now ti
 	if err != nil {
 		return store.Pairing{}, err
 	}
-	pairing := store.Pairing{Slot: slot, Channel: row.text("channelId"), Offer: row.text("offer"), Expires: row.expiry()}
+	pairing := store.Pairing{
+		Slot: slot, Channel: row.text("channelId"), Offer: row.text("offer"), Expires: row.expiry(),
+	}
 	if !now.Before(pairing.Expires) {
 		return store.Pairing{}, store.ErrNotFound
 	}

@@ -18,7 +18,8 @@ const (
 // Delete implements store.Store. The tokens go first: if the rest then fails,
 // what is left cannot be read, and expires.
 func (s *Store) Delete(ctx context.Context, id string) error {
-	if _, err := s.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: s.table, Key: channelKey(id)}); err != nil {
+	deletion := &dynamodb.DeleteItemInput{TableName: s.table, Key: channelKey(id)}
+	if _, err := s.client.DeleteItem(ctx, deletion); err != nil {
 		return err
 	}
 	pages := dynamodb.NewQueryPaginator(s.client, &dynamodb.QueryInput{

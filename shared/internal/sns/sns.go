@@ -50,14 +50,16 @@ func New(client *sns.Client, applications Applications) *Sender {
 func (s *Sender) Register(ctx context.Context, device wire.Device) (notify.Device, error) {
 	token := strings.ToLower(device.APNsToken)
 	if raw, err := hex.DecodeString(token); err != nil || len(raw) < minToken || len(raw) > maxToken {
-		return notify.Device{}, fmt.Errorf("%w: apnsToken must be the device token in hex, with no spaces or brackets", notify.ErrInvalid)
+		return notify.Device{}, fmt.Errorf("%w: apnsToken must be the device token in hex, with no spaces or brackets",
+			notify.ErrInvalid)
 	}
 	application, environment := s.applications.Production, "production"
 	if device.Sandbox {
 		application, environment = s.applications.Sandbox, "sandbox"
 	}
 	if application == "" {
-		return notify.Device{}, fmt.Errorf("%w: this relay has no APNs %s application; deploy one, or use the other environment", notify.ErrInvalid, environment)
+		return notify.Device{}, fmt.Errorf("%w: this relay has no APNs %s application; deploy one, "+
+			"or use the other environment", notify.ErrInvalid, environment)
 	}
 
 	endpoint, err := s.endpoint(ctx, application, token)
@@ -84,7 +86,8 @@ func (s *Sender) Register(ctx context.Context, device wire.Device) (notify.Devic
 var existingEndpoint = regexp.MustCompile(`Endpoint (arn:\S+) already exists`)
 
 func (s *Sender) endpoint(ctx context.Context, application, token string) (string, error) {
-	created, err := s.client.CreatePlatformEndpoint(ctx, &sns.CreatePlatformEndpointInput{PlatformApplicationArn: &application, Token: &token})
+	created, err := s.client.CreatePlatformEndpoint(ctx,
+		&sns.CreatePlatformEndpointInput{PlatformApplicationArn: &application, Token: &token})
 	if err == nil {
 		return *created.EndpointArn, nil
 	}
@@ -156,6 +159,8 @@ func encode(notification wire.Notification) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	message, err := json.Marshal(map[string]string{"default": text, "APNS": string(payload), "APNS_SANDBOX": string(payload)})
+	message, err := json.Marshal(map[string]string{
+		"default": text, "APNS": string(payload), "APNS_SANDBOX": string(payload),
+	})
 	return string(message), err
 }

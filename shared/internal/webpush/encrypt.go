@@ -35,7 +35,8 @@ func parseKeys(keys wire.PushKeys) (recipient, error) {
 	auth, authErr := decode(keys.Auth)
 	public, err := ecdh.P256().NewPublicKey(point)
 	if errors.Join(pointErr, authErr, err) != nil || len(auth) != authLength {
-		return recipient{}, fmt.Errorf("%w: keys.p256dh must be a P-256 point and keys.auth %d bytes, both in base64url", notify.ErrInvalid, authLength)
+		return recipient{}, fmt.Errorf("%w: keys.p256dh must be a P-256 point and keys.auth %d bytes, "+
+			"both in base64url", notify.ErrInvalid, authLength)
 	}
 	return recipient{public, auth}, nil
 }
@@ -53,7 +54,8 @@ func encrypt(payload []byte, to recipient, ephemeral *ecdh.PrivateKey, salt []by
 		return nil, err
 	}
 	from := ephemeral.PublicKey().Bytes()
-	secret, secretErr := hkdf.Key(sha256.New, shared, to.auth, "WebPush: info\x00"+string(to.public.Bytes())+string(from), 32)
+	secret, secretErr := hkdf.Key(sha256.New, shared, to.auth,
+		"WebPush: info\x00"+string(to.public.Bytes())+string(from), 32)
 	key, keyErr := hkdf.Key(sha256.New, secret, salt, "Content-Encoding: aes128gcm\x00", 16)
 	nonce, nonceErr := hkdf.Key(sha256.New, secret, salt, "Content-Encoding: nonce\x00", 12)
 	block, err := aes.NewCipher(key)

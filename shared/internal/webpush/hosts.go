@@ -18,7 +18,7 @@ func serviceOrigin(endpoint string) (string, bool) {
 		return "", false
 	}
 	host := strings.TrimSuffix(parsed.Host, ":443")
-	if strings.ContainsFunc(host, func(c rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789.-", c) }) {
+	if strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
 		return "", false
 	}
 	// Chromium also issues addresses on numbered hosts, such as jmt17.google.com.

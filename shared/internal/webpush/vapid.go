@@ -56,7 +56,9 @@ func newVAPID(privateKey, subject string) (*vapid, error) {
 		return nil, errors.New("the VAPID key must be a 32-byte P-256 private key in base64url")
 	}
 	public, err := key.PublicKey.Bytes()
-	return &vapid{key: key, tokens: map[string]token{}, public: encode(public), subject: cmp.Or(subject, defaultSubject)}, err
+	return &vapid{
+		key: key, tokens: map[string]token{}, public: encode(public), subject: cmp.Or(subject, defaultSubject),
+	}, err
 }
 
 // authorization returns the header for a request to the given origin.

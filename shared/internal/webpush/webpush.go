@@ -54,7 +54,8 @@ func (s *Sender) PublicKey() string { return s.vapid.public }
 // Register implements notify.Sender.
 func (s *Sender) Register(_ context.Context, device wire.Device) (notify.Device, error) {
 	if _, ok := serviceOrigin(device.Endpoint); !ok {
-		return notify.Device{}, fmt.Errorf("%w: the endpoint must be an HTTPS address at Apple's, Google's, Microsoft's or Mozilla's push service", notify.ErrInvalid)
+		return notify.Device{}, fmt.Errorf("%w: the endpoint must be an HTTPS address at Apple's, Google's, "+
+			"Microsoft's or Mozilla's push service", notify.ErrInvalid)
 	}
 	if _, err := parseKeys(device.Keys); err != nil {
 		return notify.Device{}, err
@@ -84,7 +85,9 @@ func (s *Sender) Send(ctx context.Context, device notify.Device, notification wi
 	}
 }
 
-func (s *Sender) request(ctx context.Context, device notify.Device, notification wire.Notification) (*http.Request, error) {
+func (s *Sender) request(
+	ctx context.Context, device notify.Device, notification wire.Notification,
+) (*http.Request, error) {
 	// What was stored is checked again, as the list of hosts may have shrunk since.
 	origin, known := serviceOrigin(device.Address)
 	to, err := parseKeys(device.Keys)

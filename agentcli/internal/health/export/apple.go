@@ -50,7 +50,8 @@ func (a *appleReader) readRoot() error {
 	case root == "HealthData":
 		return a.tags.parse(&a.tag)
 	case root == "ClinicalDocument":
-		return fmt.Errorf("%w: it is the clinical document (export_cda.xml); use the other XML file beside it", ErrForeign)
+		return fmt.Errorf("%w: it is the clinical document (export_cda.xml); use the other XML file beside it",
+			ErrForeign)
 	case a.tags.last && strings.HasPrefix("HealthData", root):
 		return errTruncated
 	default:
@@ -134,7 +135,9 @@ func (a *appleReader) readRecord() error {
 	case kind == appleSleep:
 		a.addSegment(t.get("value"), t.get("startDate"), t.get("endDate"), source)
 	default:
-		a.addQuantity(metric, quantity{t.get("value"), t.get("unit"), t.get("startDate"), t.get("endDate"), source, true})
+		a.addQuantity(metric, quantity{
+			t.get("value"), t.get("unit"), t.get("startDate"), t.get("endDate"), source, true,
+		})
 	}
 	return nil
 }
@@ -197,7 +200,8 @@ func (a *appleReader) readStatistics(w *rawWorkout) error {
 			case !inLeg:
 				w.energy = []figure{burned}
 			case len(legs) == maxLegs:
-				return fmt.Errorf("line %d: a workout has more than %d parts, which no real one does", a.tags.line, maxLegs)
+				return fmt.Errorf("line %d: a workout has more than %d parts, which no real one does",
+					a.tags.line, maxLegs)
 			default:
 				legs = append(legs, figure{strings.Clone(burned.value), strings.Clone(burned.unit)})
 			}

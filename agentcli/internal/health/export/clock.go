@@ -34,7 +34,9 @@ func plainStamp(text string) string {
 	hours, _ := strconv.Atoi(m[3])
 	half := strings.NewReplacer(".", "", " ", "").Replace(m[2] + m[6])
 	named := func(names string) bool {
-		return slices.ContainsFunc(strings.Fields(names), func(name string) bool { return strings.EqualFold(name, half) })
+		return slices.ContainsFunc(strings.Fields(names), func(name string) bool {
+			return strings.EqualFold(name, half)
+		})
 	}
 	switch {
 	case half == "":

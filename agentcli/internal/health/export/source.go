@@ -34,7 +34,8 @@ func (t *sourceTable) find(name, device string) (sourceID, error) {
 		return id, nil
 	}
 	if len(t.list) == maxSources {
-		return 0, fmt.Errorf("the records come from more than %d apps and devices, which no real export does", maxSources)
+		return 0, fmt.Errorf("the records come from more than %d apps and devices, which no real export does",
+			maxSources)
 	}
 	if t.ids == nil {
 		t.ids = map[source]sourceID{}

@@ -73,7 +73,8 @@ func (s *tagScanner) read() error {
 	case errors.Is(err, io.EOF):
 		s.text, s.last = text, true
 	case errors.Is(err, bufio.ErrBufferFull):
-		return fmt.Errorf("line %d: a tag is longer than %d MiB, so this is no Apple Health export", s.line, maxTagSize>>20)
+		return fmt.Errorf("line %d: a tag is longer than %d MiB, so this is no Apple Health export",
+			s.line, maxTagSize>>20)
 	default:
 		return err
 	}

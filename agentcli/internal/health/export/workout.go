@@ -52,7 +52,9 @@ func (r *records) addWorkout(raw rawWorkout) {
 		r.skip(workoutLabel, "the duration or energy is not possible")
 		return
 	}
-	r.workouts = append(r.workouts, workout{span{start.unix, max(end.unix, start.unix+1)}, start.day(), raw.source, entry})
+	r.workouts = append(r.workouts, workout{
+		span{start.unix, max(end.unix, start.unix+1)}, start.day(), raw.source, entry,
+	})
 	r.note(start, end)
 }
 

@@ -14,9 +14,10 @@ func (Host) About() host.About {
 	return host.About{
 		Title:   "Codex",
 		Program: "codex",
-		Consent: "Codex skips a hook until you trust it. This marks these hooks, and no others, as trusted, as /hooks would.",
-		Notes:   []string{"Restart Codex for this to take effect."},
-		Sample:  `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"true"}}`,
+		Consent: "Codex skips a hook until you trust it. This marks these hooks, and no others, as trusted, " +
+			"as /hooks would.",
+		Notes:  []string{"Restart Codex for this to take effect."},
+		Sample: `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"true"}}`,
 	}
 }
 
@@ -35,7 +36,9 @@ type object = map[string]any
 
 // hooks returns each event's hook. Maps, since a hook's hash is over its sorted keys.
 func hooks(site host.Site) map[string]object {
-	inject := object{"type": "command", "command": site.Command(), "timeout": 30, "additionalContextLimit": contextTokens}
+	inject := object{
+		"type": "command", "command": site.Command(), "timeout": 30, "additionalContextLimit": contextTokens,
+	}
 	gate := object{
 		"type": "command", "command": site.BlockingCommand(), "timeout": int(host.HookTimeout.Seconds()),
 		"statusMessage": host.Holding,

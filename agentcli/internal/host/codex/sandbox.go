@@ -28,5 +28,6 @@ func writePermission(w io.Writer, reply host.Reply) error {
 	case host.Approve:
 		decision = object{"behavior": "allow"}
 	}
-	return host.WriteJSON(w, object{"hookSpecificOutput": object{"hookEventName": permissionRequest, "decision": decision}})
+	return host.WriteJSON(w,
+		object{"hookSpecificOutput": object{"hookEventName": permissionRequest, "decision": decision}})
 }

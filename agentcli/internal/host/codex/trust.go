@@ -112,7 +112,8 @@ func setTrust(text []byte, site host.Site, before, after positions) ([]byte, err
 
 	edit := editConfig(text)
 	// From the end, as add's line breaks then come out exactly.
-	for _, key := range slices.SortedFunc(maps.Keys(stale), func(a, b string) int { return edit.find(b) - edit.find(a) }) {
+	lastFirst := func(a, b string) int { return edit.find(b) - edit.find(a) }
+	for _, key := range slices.SortedFunc(maps.Keys(stale), lastFirst) {
 		edit.remove(key)
 	}
 	for i, key := range after.theirs {

@@ -44,7 +44,9 @@ func Entries(site host.Site) []host.Entry {
 		Event: preToolUse, Value: hook{"command", site.BlockingCommand(), int(host.HookTimeout.Seconds())},
 	}}
 	for _, event := range []string{userPromptSubmitted, preCompact, postToolUse} {
-		entries = append(entries, host.Entry{Event: event, Value: hook{"command", site.Command() + " --event " + event, 30}})
+		entries = append(entries, host.Entry{
+			Event: event, Value: hook{"command", site.Command() + " --event " + event, 30},
+		})
 	}
 	return entries
 }
@@ -78,7 +80,8 @@ func settingsPaths(site host.Site, project string) []string {
 	}
 	var paths []string
 	for _, dir := range []string{".github/copilot", ".claude"} {
-		paths = append(paths, filepath.Join(project, dir, "settings.json"), filepath.Join(project, dir, "settings.local.json"))
+		paths = append(paths, filepath.Join(project, dir, "settings.json"),
+			filepath.Join(project, dir, "settings.local.json"))
 	}
 	return paths
 }

@@ -13,7 +13,9 @@ func (Host) Describe(_ host.Event, call *toolcall.Call) {
 	p := call.Params
 	switch call.Tool {
 	case "bash":
-		call.Runs(toolcall.Shell{Key: "command", Inert: []string{"description", "shellId", "mode", "detach", "initial_wait"}})
+		call.Runs(toolcall.Shell{
+			Key: "command", Inert: []string{"description", "shellId", "mode", "detach", "initial_wait"},
+		})
 	case "write_bash":
 		call.Does(func(t effect.Tool) { t.Types(strings.ReplaceAll(p.Text("input"), "{enter}", "\n")) })
 	case "powershell":
@@ -27,7 +29,8 @@ func (Host) Describe(_ host.Event, call *toolcall.Call) {
 		}
 		for _, dir := range dirs {
 			call.Searches(toolcall.Search{
-				Dir: dir, Pattern: p.Text("pattern"), Include: p.Text("glob"), NamesOnly: p.Text("output_mode") != "content",
+				Dir: dir, Pattern: p.Text("pattern"), Include: p.Text("glob"),
+				NamesOnly: p.Text("output_mode") != "content",
 			})
 		}
 	case "create":

@@ -55,7 +55,8 @@ func (Host) Parse(input host.Input) (host.Event, error) {
 		return host.Event{}, err
 	}
 	event := host.Event{
-		Kind: host.Other, Name: in.Name, Tool: in.Tool, Params: in.Input, Dir: in.Dir, Start: in.Dir, Session: in.Session,
+		Kind: host.Other, Name: in.Name, Tool: in.Tool, Params: in.Input, Dir: in.Dir, Start: in.Dir,
+		Session: in.Session,
 	}
 	if in.MCP.Tool != "" {
 		// Its own name for the tool does not show where the server's ends.

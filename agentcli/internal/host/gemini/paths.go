@@ -45,7 +45,8 @@ func checkEditedPath(event host.Event) error {
 		return nil
 	}
 	if _, err := os.Stat(filepath.Join(event.Dir, path)); err != nil {
-		return errors.New("no file is at that relative path, and Gemini CLI would guess which is meant; give its absolute path")
+		return errors.New("no file is at that relative path, and Gemini CLI would guess which is meant; " +
+			"give its absolute path")
 	}
 	return nil
 }

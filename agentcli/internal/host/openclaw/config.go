@@ -47,7 +47,8 @@ func (c *config) load(path string, at keys, depth int) json5.Value {
 	switch {
 	case err != nil:
 	case depth > maxIncludeDepth || c.count > maxIncludes:
-		err = fmt.Errorf("%s goes more than %d deep, or names more than %d files", includeKey, maxIncludeDepth, maxIncludes)
+		err = fmt.Errorf("%s goes more than %d deep, or names more than %d files",
+			includeKey, maxIncludeDepth, maxIncludes)
 	case depth > 0 && text == nil && !plan.Exists(path):
 		err = fmt.Errorf("it is named by %s, and is missing", includeKey)
 	default:

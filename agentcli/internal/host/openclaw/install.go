@@ -73,7 +73,8 @@ func pluginFiles(site host.Site, id string) []plan.File {
 	files := slices.Concat(plan.Unpack(plugins, "plugins/"+id, dir), plan.Unpack(plugins, "plugins/common", dir))
 	binary, _ := json.Marshal(site.Binary) // A string always encodes.
 	for i, f := range files {
-		files[i].Text = bytes.Replace(f.Text, []byte(`const BINARY = "agentcli"`), []byte("const BINARY = "+string(binary)), 1)
+		files[i].Text = bytes.Replace(f.Text, []byte(`const BINARY = "agentcli"`),
+			[]byte("const BINARY = "+string(binary)), 1)
 	}
 	return files
 }

@@ -17,8 +17,10 @@ func (Host) Hooks() effect.Hooks {
 		Uses: []effect.Use{
 			{When: "uninstall|reset", Effect: effect.Tamper},
 			{When: "agent exec", Effect: effect.Tamper, Summary: "starts OpenClaw without its hooks"},
-			{When: "plugins|hooks|skills disable|uninstall|remove|rm|install|update ... " + ours, Effect: effect.Tamper, Summary: disables},
-			{When: "plugins|hooks|skills disable|uninstall|remove|rm|install --all", Effect: effect.Tamper, Summary: disables},
+			{When: "plugins|hooks|skills disable|uninstall|remove|rm|install|update ... " + ours,
+				Effect: effect.Tamper, Summary: disables},
+			{When: "plugins|hooks|skills disable|uninstall|remove|rm|install --all", Effect: effect.Tamper,
+				Summary: disables},
 			{When: "config set|unset|patch " + ours + "|" + loading, Effect: effect.Tamper, Summary: reloads},
 			{When: "config set|unset|patch $", Effect: effect.Tamper, Summary: reloads},
 			{When: "cron|automations add|create|edit", Runs: "--command"},

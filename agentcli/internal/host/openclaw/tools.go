@@ -15,7 +15,8 @@ import (
 // Describe implements host.Host.
 func (Host) Describe(_ host.Event, call *toolcall.Call) {
 	p := call.Params
-	call.Delegates = slices.Contains([]string{"sessions_spawn", "sessions_send", "subagents", "automations", "cron"}, call.Tool)
+	call.Delegates = slices.Contains([]string{"sessions_spawn", "sessions_send", "subagents", "automations", "cron"},
+		call.Tool)
 	call.Reaches = slices.Contains([]string{BrowserTool, "computer", "nodes"}, call.Tool)
 	switch call.Tool {
 	case "tool_call":
@@ -134,7 +135,8 @@ func describeMessage(t effect.Tool, p toolcall.Params) {
 	switch {
 	case toolcall.HasAny(words, "delete", "unsend"):
 		t.Add(effect.Delete, "deletes from a conversation")
-	case !toolcall.HasAny(words, "send", "broadcast", "reply", "poll", "edit", "sticker", "upload", "create", "react") || toolcall.HasAny(words, "search"):
+	case !toolcall.HasAny(words, strings.Fields("send broadcast reply poll edit sticker upload create react")...) ||
+		toolcall.HasAny(words, "search"):
 	case p["dryRun"] == true:
 	default:
 		// With no target it answers in the current conversation, like any reply.
@@ -191,7 +193,8 @@ func describeGateway(t effect.Tool, p toolcall.Params) {
 		t.Runs("openclaw config set -- "+toolcall.Quote(cmp.Or(p.Text("path"), "plugins")), "")
 	case "config.patch":
 		// The patch is JSON5, in which a key can be spelled with escapes.
-		if raw, ok := p["raw"].(string); !ok || strings.Contains(raw, "plugins") || strings.Contains(raw, `\u`) || strings.Contains(raw, "$include") {
+		if raw, ok := p["raw"].(string); !ok || strings.Contains(raw, "plugins") || strings.Contains(raw, `\u`) ||
+			strings.Contains(raw, "$include") {
 			t.Runs("openclaw config set plugins", "")
 		}
 	}

@@ -17,7 +17,9 @@ func (Host) Describe(_ host.Event, call *toolcall.Call) {
 	case "read", "lsp":
 		call.Reads(p.Paths()...)
 	case "grep":
-		call.Searches(toolcall.Search{Dir: cmp.Or(p.Text("path"), "."), Pattern: p.Text("pattern"), Include: p.Text("include")})
+		call.Searches(toolcall.Search{
+			Dir: cmp.Or(p.Text("path"), "."), Pattern: p.Text("pattern"), Include: p.Text("include"),
+		})
 	case "write":
 		call.Creates(p.Paths()...)
 	case "edit", "multiedit":

@@ -92,7 +92,8 @@ func (d *Document) Append(value any, path ...string) {
 // Delete removes the value at path, and the containers that this leaves empty.
 func (d *Document) Delete(path ...string) {
 	for len(path) > 0 && d.err == nil && d.Get(path...).Kind != Missing {
-		if len(d.Get(path...).Items) == 0 && slices.ContainsFunc(d.kept, func(k []string) bool { return slices.Equal(k, path) }) {
+		isKept := slices.ContainsFunc(d.kept, func(k []string) bool { return slices.Equal(k, path) })
+		if isKept && len(d.Get(path...).Items) == 0 {
 			return
 		}
 		d.Remove(d.Get(path...))
@@ -110,7 +111,8 @@ func (d *Document) Remove(v Value) {
 	}
 	before, after := d.text[:v.lead], d.text[max(v.end, v.comma+1):]
 	// The line break before v goes too, unless it may be all that ends a comment.
-	if trimmed := bytes.TrimRight(before, blank); startsLine(after) || !bytes.ContainsAny(before[len(trimmed):], "\r\n") {
+	trimmed := bytes.TrimRight(before, blank)
+	if startsLine(after) || !bytes.ContainsAny(before[len(trimmed):], "\r\n") {
 		before = trimmed
 	}
 	if len(before) == parent.start+1 && len(bytes.Trim(d.text[len(d.text)-len(after):parent.end-1], blank)) == 0 {

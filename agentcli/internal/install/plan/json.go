@@ -55,7 +55,9 @@ func (p *Plan) EditJSON(path string, mode fs.FileMode, change func(*json5.Docume
 		if bytes.Equal(text, start) {
 			return old, err
 		}
-		wasBlank := slices.ContainsFunc(p.footprint.Filled, func(f []string) bool { return slices.Equal(f, []string{path}) })
+		wasBlank := slices.ContainsFunc(p.footprint.Filled, func(f []string) bool {
+			return slices.Equal(f, []string{path})
+		})
 		p.footprint.Filled = slices.DeleteFunc(slices.Concat(p.footprint.Filled, empty), func(filled []string) bool {
 			return filled[0] == path && len(doc.Get(filled[1:]...).Items) == 0
 		})

@@ -56,7 +56,8 @@ func (a Answer) OK() Answer {
 func (a Answer) Refused(status int, code string) Answer {
 	a.t.Helper()
 	var refusal wire.Error
-	if err := json.Unmarshal(a.Body.Bytes(), &refusal); err != nil || a.Code != status || refusal.Code != code || refusal.Message == "" {
+	if err := json.Unmarshal(a.Body.Bytes(), &refusal); err != nil || a.Code != status || refusal.Code != code ||
+		refusal.Message == "" {
 		a.t.Fatalf("got %d %.200s, want %d %s", a.Code, a.Body, status, code)
 	}
 	return a

@@ -13,7 +13,9 @@ import (
 var (
 	fromApp     = store.Push{Channel: channelID, From: wire.App, Token: appToken}
 	fromGateway = store.Push{Channel: channelID, From: wire.Gateway, Token: gatewayToken}
-	phone       = notify.Device{Kind: notify.WebPush, Address: "https://push.example/1", Keys: wire.PushKeys{P256dh: "p", Auth: "a"}}
+	phone       = notify.Device{
+		Kind: notify.WebPush, Address: "https://push.example/1", Keys: wire.PushKeys{P256dh: "p", Auth: "a"},
+	}
 )
 
 func (f fixture) admit(push store.Push, now time.Time) store.Admission {
@@ -28,20 +30,24 @@ var channelContract = map[string]func(fixture){
 		f.ok(f.open("c2", "BBBB", start))
 		winners := race(8, func(i int) store.Hash {
 			token := store.HashOf(strconv.Itoa(i))
-			if pairing, err := f.store.Claim(f.Context(), "BBBB", token, start); err != nil || pairing.Offer != "offer c2" || pairing.Channel != "c2" {
+			if pairing, err := f.store.Claim(f.Context(), "BBBB", token, start); err != nil ||
+				pairing.Offer != "offer c2" || pairing.Channel != "c2" {
 				return ""
 			}
 			return token
 		})
 		channel, err := f.store.Channel(f.Context(), "c2", start)
 		f.ok(err)
-		f.equal(slices.DeleteFunc(winners, func(token store.Hash) bool { return token == "" }), []store.Hash{channel.GatewayToken})
+		f.equal(slices.DeleteFunc(winners, func(token store.Hash) bool { return token == "" }),
+			[]store.Hash{channel.GatewayToken})
 	},
 	"an unknown, spent, expired or revoked slot cannot be claimed": func(f fixture) {
 		f.ok(f.open("c2", "BBBB", start))
 		f.ok(f.open("c3", "CCCC", start))
 		f.ok(f.store.Delete(f.Context(), "c3"))
-		for slot, now := range map[string]time.Time{"ZZZZ": start, "AAAA": start, "BBBB": start.Add(wire.CodeLife), "CCCC": start} {
+		for slot, now := range map[string]time.Time{
+			"ZZZZ": start, "AAAA": start, "BBBB": start.Add(wire.CodeLife), "CCCC": start,
+		} {
 			_, err := f.store.Claim(f.Context(), slot, store.HashOf("late"), now)
 			f.fails(err, store.ErrNotFound)
 		}
@@ -59,7 +65,8 @@ var channelContract = map[string]func(fixture){
 			return n
 		}
 		f.equal(race(5, func(int) error { return f.store.FailClaim(f.Context(), "a", start) }), make([]error, 5))
-		f.equal([]int{count("a", start.Add(59*time.Second)), count("b", start), count("a", start.Add(time.Minute))}, []int{5, 0, 0})
+		f.equal([]int{count("a", start.Add(59*time.Second)), count("b", start), count("a", start.Add(time.Minute))},
+			[]int{5, 0, 0})
 	},
 	"a channel lapses although the agent pushes": func(f fixture) {
 		f.admit(fromGateway, start)
@@ -71,7 +78,9 @@ var channelContract = map[string]func(fixture){
 	},
 	"the app's push keeps a channel for good": func(f fixture) {
 		f.admit(fromApp, start)
-		f.equal(f.channel(start.AddDate(10, 0, 0)), store.Channel{ID: channelID, AppToken: appToken, GatewayToken: gatewayToken})
+		f.equal(f.channel(start.AddDate(10, 0, 0)), store.Channel{
+			ID: channelID, AppToken: appToken, GatewayToken: gatewayToken,
+		})
 	},
 	"a push with the wrong token changes nothing": func(f fixture) {
 		f.ok(f.open("unclaimed", "BBBB", start))

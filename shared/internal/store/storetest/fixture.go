@@ -21,7 +21,9 @@ func Fill(t *testing.T, s store.Store) {
 // CheckFilled tests a store opened from what Fill left.
 func CheckFilled(t *testing.T, s store.Store) {
 	f := fixture{t, s}
-	f.equal(f.channel(lapse), store.Channel{ID: channelID, AppToken: appToken, GatewayToken: gatewayToken, Device: phone})
+	f.equal(f.channel(lapse), store.Channel{
+		ID: channelID, AppToken: appToken, GatewayToken: gatewayToken, Device: phone,
+	})
 	f.equal(f.admit(fromGateway, start), store.Admission{Device: phone})
 
 	f.holds(inbox, start, "m1")

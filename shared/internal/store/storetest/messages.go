@@ -18,7 +18,9 @@ func (f fixture) ack(recipient wire.Role, messages []store.Message) {
 	f.Helper()
 	var receipts []store.Receipt
 	for _, message := range messages {
-		receipts = append(receipts, store.Receipt{Thread: inbox.Thread, ID: message.ID, Digest: store.Digest(message.Body)})
+		receipts = append(receipts, store.Receipt{
+			Thread: inbox.Thread, ID: message.ID, Digest: store.Digest(message.Body),
+		})
 	}
 	f.ok(f.store.Ack(f.Context(), channelID, recipient, receipts))
 }

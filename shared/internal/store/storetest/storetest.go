@@ -65,7 +65,9 @@ func (f fixture) equal(got, want any) {
 
 func (f fixture) open(id, slot string, now time.Time) error {
 	channel := store.Channel{ID: id, AppToken: appToken, Lapses: now.Add(lapse.Sub(start))}
-	return f.store.Open(f.Context(), channel, store.Pairing{Slot: slot, Channel: id, Offer: "offer " + id, Expires: now.Add(wire.CodeLife)}, now)
+	return f.store.Open(f.Context(), channel, store.Pairing{
+		Slot: slot, Channel: id, Offer: "offer " + id, Expires: now.Add(wire.CodeLife),
+	}, now)
 }
 
 func (f fixture) pair(id, slot string) {
