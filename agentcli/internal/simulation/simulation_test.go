@@ -47,7 +47,7 @@ func TestEveryCallThatRunsHadItsOwnApproval(t *testing.T) { simulate(t, 3000) }
 
 func TestTheSimulationNoticesAPlantedBug(t *testing.T) {
 	for want, bug := range map[string][3]string{
-		"without an unspent approval": {"ask/ledger.go", `state.Remove(t.base + ".json")`, "error(nil)"},
+		"without an unspent approval": {"ask/ledger.go", `state.Remove(t.base + recordSuffix)`, "error(nil)"},
 		"ran under":                   {"gate/decide.go", "return whyNeedless(latest)", `return ""`},
 	} {
 		dir, file := t.TempDir(), filepath.Join(harness.Root(), "agentcli/internal", bug[0])

@@ -29,7 +29,7 @@ func TestTheInvariantsHoldUnderFaults(t *testing.T) {
 }
 
 func TestTheRunNoticesWhenSpendOnceIsBroken(t *testing.T) {
-	const removal = `state.Remove(t.base + ".json")`
+	const removal = `state.Remove(t.base + recordSuffix)`
 	dir, ledger := t.TempDir(), filepath.Join(harness.Root(), "agentcli/internal/ask/ledger.go")
 	source, err := os.ReadFile(ledger)
 	harness.Must(t, err)
