@@ -60,7 +60,11 @@ run() {
   case $1 in
     go) go vet ./... && go test -vet=off -timeout 30m ./... ;;
     # Without the packages that call AWS, whose SDK takes minutes to compile for the race detector.
-    race) go list ./agentcli/... ./shared/... | grep -vE '/(dynamo|sns|function)$' | CGO_ENABLED=1 xargs go test -vet=off -race ;;
+    # The planted bugs are built apart, without it.
+    race)
+      go list ./agentcli/... ./shared/... | grep -vE '/(dynamo|sns|function)$' |
+        CGO_ENABLED=1 xargs go test -vet=off -race -skip PlantedBug
+      ;;
     lint) golangci-lint run && find agentcli infra localstack -name '*.sh' -exec shellcheck .ci/run {} + ;;
     app)
       npm --prefix app run -s check && npm --prefix app run -s lint && npm --prefix app test -s &&

@@ -122,11 +122,12 @@ func (p *panel) reach(ctx context.Context, s seat) error {
 	if !s.owners() {
 		notified = p.noteGuest(s.channel, false)
 	}
+	to := channel.Address{ID: p.ID, TTL: p.left(p.Now()), Notify: !notified}
 	p.mu.Unlock()
 	if done {
 		return nil
 	}
-	alerted, err := s.SendBytes(ctx, channel.Address{ID: p.ID, TTL: p.left(p.Now()), Notify: !notified}, p.Request)
+	alerted, err := s.SendBytes(ctx, to, p.Request)
 	if err != nil {
 		return err
 	}
@@ -186,7 +187,7 @@ func (p *panel) Ack(ctx context.Context, _ ...channel.Received) error {
 // tellWaiting only brings the cards up to date, so its failure is none.
 func (p *panel) tellWaiting(ctx context.Context, wait time.Duration) {
 	status := p.status(*p.record, message.StateWaiting, "")
-	status.WaitSeconds, p.told = int(wait.Seconds()), status.Tally
+	status.WaitSeconds, p.told = int(wait.Seconds()), p.tally(*p.record)
 	data, _ := message.Marshal(status) // It holds only text and numbers.
 	_, _ = p.SendBytes(ctx, channel.Address{ID: statusID()}, data)
 }
