@@ -130,8 +130,8 @@ type RequestStatus struct {
 	Why         string `json:"why,omitempty"`
 	// At, in Unix milliseconds on the agent's clock, orders the states that are not final.
 	At int64 `json:"at,omitempty"`
-	// Tally is set if the request went to several devices.
-	Tally Tally `json:"tally,omitzero"`
+	// Tally is set if the request went to several devices. As a pointer, it lets statuses be compared with ==.
+	Tally *Tally `json:"tally,omitempty"`
 }
 
 // MessageType implements Message.

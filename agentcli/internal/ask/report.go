@@ -29,7 +29,11 @@ func (a Asker) report(r record, state, why string) {
 }
 
 func (a Asker) status(r record, state, why string) message.RequestStatus {
-	return message.RequestStatus{RequestID: r.ID, State: state, Why: why, At: a.Now().UnixMilli(), Tally: a.tally(r)}
+	status := message.RequestStatus{RequestID: r.ID, State: state, Why: why, At: a.Now().UnixMilli()}
+	if len(r.Guests) > 0 {
+		status.Tally = new(a.tally(r))
+	}
+	return status
 }
 
 // tally is zero for a request that went to the owner alone.

@@ -245,7 +245,7 @@ func TestARemovalTakesEffectOnWhatWaits(t *testing.T) {
 	statusOf(m.Phone, message.StateWaiting, 1)
 	m.delist(m.ann)
 	m.Phone.Approve(r)
-	for status := (message.RequestStatus{}); !slices.Equal(status.Tally.Awaited, []string{"Bob"}); {
+	for status := (message.RequestStatus{}); status.Tally == nil || !slices.Equal(status.Tally.Awaited, []string{"Bob"}); {
 		status = statusOf(m.laptop, message.StateWaiting, 1)
 	}
 	m.delist(m.laptop, r)
