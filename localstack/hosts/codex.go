@@ -12,6 +12,10 @@ const codexConfig = `model = "gpt-5.5"
 model_provider = "mock"
 check_for_update_on_startup = false
 
+# Or at a terminal it first offers the newer model.
+[notice.model_migrations]
+"gpt-5.5" = "gpt-6-sol"
+
 [model_providers.mock]
 name = "mock"
 base_url = %q

@@ -57,14 +57,17 @@ func TestTheOwnerIsAskedOnceWhenCopilotRunsBothHooks(t *testing.T) {
 
 func TestWithNoPhoneCopilotAsksAtItsOwnPrompt(t *testing.T) {
 	h := installed(t, hosts.Copilot)
-	h.Write("draft.txt", "")
-	h.Model.Script(t, model.Steps(h.Shell("rm draft.txt"), model.Answer{Text: "It is gone."}))
+	draft := h.Write("draft.txt", "")
+	h.Model.Script(t, model.Steps(h.Shell("rm draft.txt")))
 	screen := h.Terminal("--yolo", "-i", "Go ahead.")
 	screen.Await(askTitle)
 	wantFile(t, h.Agent, "draft.txt", true)
 	screen.Type(terminal.Enter)
-	screen.Await("It is gone.")
-	wantFile(t, h.Agent, "draft.txt", false)
+	// Copilot draws a reply in pieces, between the frames of its spinner.
+	harness.Eventually(t, "the deletion", func() bool {
+		_, err := os.Stat(draft)
+		return os.IsNotExist(err)
+	})
 }
 
 func TestCopilotsShellStartsEachCommandWhereItsEventSays(t *testing.T) {

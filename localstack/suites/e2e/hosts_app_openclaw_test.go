@@ -48,7 +48,7 @@ func TestOpenClawHoldsADeletionUntilTheAppAnswers(t *testing.T) {
 	app.Tap("Ask before deleting files")
 	app.Wait("Exceptions")
 	app.Run("scrollTo(0, document.body.scrollHeight)")
-	app.Tap("Allow deleting temporary files")
+	app.Tap("Allow temporary files")
 	openClawSaveRule(app)
 	app.Go("/")
 	path := g.Write("scratch.txt", "")

@@ -47,8 +47,6 @@ func TestHardenedCodexAsksTheOwnerBeforeACommandLeavesItsSandbox(t *testing.T) {
 		return steps(r)
 	})
 	screen := terminal.Start(t, h.command(h.Program, "--no-daemon", "Go ahead."))
-	screen.Await("Use existing model")
-	screen.Type("2")
 	owner.Deny(owner.Request(), "stay inside")
 	owner.Approve(owner.Request())
 	screen.Await("That is all.")
