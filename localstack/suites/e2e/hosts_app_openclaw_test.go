@@ -60,8 +60,9 @@ func TestOpenClawHoldsADeletionUntilTheAppAnswers(t *testing.T) {
 	harness.Contains(t, turn.Wait().Text("tool"), "DENIED")
 	app.Wait("Nothing is waiting")
 
-	turn = g.Act(openclaw.Exec("rm scratch.txt"))
-	app.Wait("1 waiting", "rm scratch.txt")
+	// The very same call would be refused with no card.
+	turn = g.Act(openclaw.Exec("rm -v scratch.txt"))
+	app.Wait("1 waiting", "rm -v scratch.txt")
 	if !exists() {
 		t.Fatal("the file was deleted without approval")
 	}
