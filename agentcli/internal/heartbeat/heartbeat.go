@@ -61,7 +61,7 @@ func (b Beater) Beat(ctx context.Context) (Result, error) {
 func (b Beater) lock(ctx context.Context) (unlock func(), err error) {
 	ctx, cancel := context.WithTimeout(ctx, 6*stepLimit)
 	defer cancel()
-	if unlock, err = state.Lock(ctx, b.path("heartbeat.lock")); err != nil {
+	if unlock, err = state.Lock(ctx, b.path(lockFile)); err != nil {
 		return nil, fmt.Errorf("waiting for another heartbeat to end: %w", err)
 	}
 	return unlock, nil
@@ -69,7 +69,7 @@ func (b Beater) lock(ctx context.Context) (unlock func(), err error) {
 
 // BeatIfDue runs a heartbeat if one is due and none is under way.
 func (b Beater) BeatIfDue(ctx context.Context) (Result, error) {
-	unlock, ok, err := state.TryLock(b.path("heartbeat.lock"))
+	unlock, ok, err := state.TryLock(b.path(lockFile))
 	if !ok {
 		return Result{}, err
 	}

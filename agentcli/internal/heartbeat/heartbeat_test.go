@@ -283,6 +283,20 @@ func TestNewsMakesAHeartbeatDueOnce(t *testing.T) {
 	}
 }
 
+func TestNoHeartbeatIsWantedWhileOneIsUnderWay(t *testing.T) {
+	m := newMachine(t)
+	m.Advance(time.Hour)
+	unlock, err := m.lock(t.Context())
+	harness.Must(t, err)
+	if Wanted(m.Pair.Home, m.Agent, m.Now()) {
+		t.Error("a second one is wanted")
+	}
+	unlock()
+	if !Wanted(m.Pair.Home, m.Agent, m.Now()) {
+		t.Error("none is wanted, though one is due")
+	}
+}
+
 func TestOfManyAtOnceOnlyOneIsDue(t *testing.T) {
 	m := newMachine(t)
 	m.Advance(time.Hour)

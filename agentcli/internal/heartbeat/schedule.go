@@ -21,6 +21,9 @@ const (
 	failedStamp = "heartbeat.failed"
 )
 
+// lockFile is held while a heartbeat is under way.
+const lockFile = "heartbeat.lock"
+
 // interval returns the time between heartbeats. p is nil when there is no pairing.
 func interval(p *state.Pairing, now time.Time) time.Duration {
 	if p != nil && now.Sub(p.Since).Abs() < fastPeriod {
@@ -51,6 +54,18 @@ func Due(home state.Home, p *state.Pairing, now time.Time) bool {
 		}
 	}
 	return false
+}
+
+// Wanted is Due, unless one is under way: on a slow relay every call would start a process for nothing.
+func Wanted(home state.Home, p *state.Pairing, now time.Time) bool {
+	if !Due(home, p, now) {
+		return false
+	}
+	unlock, free, _ := state.TryLock(place(home, p, lockFile)) // A heartbeat could not take it either.
+	if free {
+		unlock()
+	}
+	return free
 }
 
 // place keeps a pairing's schedule with the pairing, so that a new one starts afresh.

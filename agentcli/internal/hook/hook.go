@@ -166,7 +166,7 @@ func (t turn) toolCall(ctx context.Context, hold gate.Hold) host.Reply {
 }
 
 func (t turn) heartbeatIfDue() {
-	if heartbeat.Due(t.Home, t.Pairing, t.Now()) {
+	if heartbeat.Wanted(t.Home, t.Pairing, t.Now()) {
 		_ = t.Background("heartbeat", "--if-due") // The next event tries again, and the app flags a long silence.
 	}
 }
