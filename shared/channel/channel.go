@@ -74,9 +74,9 @@ func (c *Channel) ID() string { return c.creds.ChannelID }
 // Relay returns the relay that the channel is on.
 func (c *Channel) Relay() *Relay { return c.box.relay }
 
-// Sparing returns the channel for a caller that waits on several at once. On a relay
-// that holds pulls only briefly, it polls without being held, and leaves the relay's
-// few workers to the others.
+// Sparing returns the channel for a caller that waits on several at once. Its pulls are
+// short, since all but one will be abandoned, and a Lambda waits on without its caller. On a relay
+// that holds pulls only briefly, it polls without being held, and leaves its few workers to the others.
 func (c *Channel) Sparing() *Channel {
 	sparing := *c
 	sparing.box.sparing = true

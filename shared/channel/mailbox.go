@@ -63,7 +63,11 @@ func (m mailbox) pull(ctx context.Context, thread string, wait time.Duration) ([
 
 // await pulls until there is something, or the context ends.
 func (m mailbox) await(ctx context.Context, thread string) ([]wire.Item, error) {
-	for longest := wire.MaxWait; ; {
+	longest := wire.MaxWait
+	if m.sparing {
+		longest = pollPause
+	}
+	for {
 		wait := longest
 		if deadline, ok := ctx.Deadline(); ok {
 			// A Lambda goes on waiting, and billing, after its caller has left.

@@ -35,6 +35,9 @@ func (a Asker) seats() []seat {
 	for _, guest := range roster.Answering() {
 		seats = append(seats, seat{guest.Line, guest.Channel, guest.Person, guest.Name})
 	}
+	if len(seats) > 1 {
+		seats[0].Approver = roster.OwnersLine()
+	}
 	return seats
 }
 

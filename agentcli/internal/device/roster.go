@@ -98,6 +98,13 @@ func (r Roster) Owner() string {
 	return cmp.Or(strings.TrimSpace(r.policy.Devices.Owner), ownerName)
 }
 
+// OwnersLine returns the owner's pairing, for a wait beside the guests'.
+func (r Roster) OwnersLine() *state.Pairing {
+	line := *r.owner
+	line.Channel = line.Sparing()
+	return &line
+}
+
 // Listed returns every guest on the list, whether or not it can answer.
 func (r Roster) Listed() []*Guest { return r.guests }
 
