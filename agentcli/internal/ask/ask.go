@@ -30,8 +30,8 @@ type Approver interface {
 	Pull(ctx context.Context, thread string) ([]channel.Received, error)
 	// Verify fails for a stored answer that the approver did not give.
 	Verify(channel.Signed) error
-	// Queue keeps news of a request, for the caller to flush.
-	Queue(id string, m message.Message) error
+	// QueueNews keeps news of a request, for the caller to flush.
+	QueueNews(id string, m message.Message) error
 	// Path returns a place for state that ends with this approver.
 	Path(elem ...string) string
 }

@@ -33,8 +33,8 @@ func (Computer) Ack(context.Context, ...channel.Received) error { return nil }
 // Verify implements Approver. Nothing vouches for a file.
 func (Computer) Verify(channel.Signed) error { return nil }
 
-// Queue implements Approver. There is nobody to tell.
-func (Computer) Queue(string, message.Message) error { return nil }
+// QueueNews implements Approver. There is nobody to tell.
+func (Computer) QueueNews(string, message.Message) error { return nil }
 
 // Pull implements Approver.
 func (c Computer) Pull(_ context.Context, id string) ([]channel.Received, error) {

@@ -3,7 +3,6 @@ package ask
 import (
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -19,13 +18,11 @@ func (a Asker) end(t *ticket, state, why string) {
 // report queues news of a request for each device that was asked. If that fails, the app says that it is not confirmed.
 func (a Asker) report(r record, state, why string) {
 	status := a.status(r, state, why)
-	var all sync.WaitGroup // Each write waits for the disk, and the action waits for them.
 	for _, s := range a.seats() {
 		if _, asked := r.Guests[s.channel]; asked || s.owners() {
-			all.Go(func() { _ = s.Queue(statusID(), status) })
+			_ = s.QueueNews(statusID(), status)
 		}
 	}
-	all.Wait()
 }
 
 func (a Asker) status(r record, state, why string) message.RequestStatus {

@@ -2,9 +2,11 @@ package state
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -28,6 +30,24 @@ func (p *Pairing) Queue(id string, m message.Message) error {
 		return channel.ErrTooLarge
 	}
 	return Write(p.Path("outbox", id+".json"), outboxVersion, message.Bytes(data))
+}
+
+// QueueNews is Queue for a small message that an action would otherwise wait on. It is not
+// synced to the disk, so a power cut may lose it.
+func (p *Pairing) QueueNews(id string, m message.Message) error {
+	data, err := message.Marshal(m)
+	if err != nil {
+		return err
+	}
+	text, _ := json.Marshal(stored{outboxVersion, message.Bytes(data)}) // It is only bytes.
+	path := p.Path("outbox", id+".json")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".new", text, 0o600); err != nil {
+		return errors.Join(err, os.Remove(path+".new"))
+	}
+	return os.Rename(path+".new", path)
 }
 
 // QueueAlert is Queue for a message that notifies. Its id sorts first, so it leaves first.
@@ -70,8 +90,13 @@ func (p *Pairing) deliver(ctx context.Context, id string) error {
 	}
 	defer f.Close()
 	var data message.Bytes
-	taken := errors.Is(syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
-	if sendable := !taken && Read(path, outboxVersion, &data) == nil; !sendable {
+	if errors.Is(syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
+		return nil
+	}
+	if info, err := f.Stat(); err == nil && info.Size() == 0 {
+		return os.RemoveAll(path) // A power cut came before its bytes.
+	}
+	if sendable := Read(path, outboxVersion, &data) == nil; !sendable {
 		return nil
 	}
 	alert := strings.HasPrefix(id, alertPrefix)
