@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule/rulefile"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/vault"
 )
@@ -29,6 +30,7 @@ type env struct {
 	stdout, stderr io.Writer
 	now            func() time.Time
 	workspaceFlag  string
+	rulesFiles     rulefile.Cache
 }
 
 // printf writes a line of the result.

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -66,6 +67,9 @@ func (e *env) replayAll(r *replay.Replay, home string, args []string) error {
 	if len(args) == 0 {
 		paths = replay.Find(home, os.Getenv)
 	}
+	// Little stays alive between calls, so by default the collector would run every few of them.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(80 << 20)
 	for _, path := range paths {
 		f, err := os.Open(path)
 		if err == nil {

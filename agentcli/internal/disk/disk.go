@@ -29,12 +29,14 @@ const (
 type Disk struct {
 	// Made, if set, reports whether the conversation made a file.
 	Made func(path string, info fs.FileInfo) bool
+	// Links, if set, is what has been seen of links so far.
+	Links *machine.Links
 
 	tracked map[repo.Repo][]string
 }
 
 // Resolve implements rule.Disk.
-func (*Disk) Resolve(path string) string { return machine.Resolve(path) }
+func (d *Disk) Resolve(path string) string { return d.Links.Resolve(path) }
 
 // Root implements rule.Disk.
 func (*Disk) Root(dir string) string { return string(repo.Find(dir)) }

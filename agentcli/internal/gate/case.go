@@ -26,6 +26,7 @@ type Place struct {
 	Dir, Start string
 
 	finder rulefile.Finder
+	links  *machine.Links
 }
 
 // At returns the place of a host's event. With no folder named, it is the process's own.
@@ -36,7 +37,7 @@ func (g *Gate) At(hostName string, event host.Event) *Place {
 }
 
 func (g *Gate) locate(hostName string, event host.Event) *Place {
-	p := &Place{g: g, Dir: event.Dir, Start: event.Start}
+	p := &Place{g: g, Dir: event.Dir, Start: event.Start, links: cmp.Or(g.Links, new(machine.Links))}
 	p.Conversation = conversation.Open(g.Home, hostName, event.Session)
 	if p.Dir == "" {
 		p.Dir, _ = os.Getwd() // Without one, relative paths are unknown.
@@ -44,7 +45,7 @@ func (g *Gate) locate(hostName string, event host.Event) *Place {
 	if p.Conversation != nil {
 		p.Start = cmp.Or(p.Conversation.Start, p.Start, p.Dir)
 	}
-	p.finder = rulefile.Finder{Home: string(g.Home), Held: p.Conversation.Held}
+	p.finder = rulefile.Finder{Home: string(g.Home), Held: p.Conversation.Held, Cache: g.RulesFiles}
 	p.finder.Own(g.Home.RulesPath())
 	p.above(p.Start)
 	p.above(p.Dir)
@@ -54,7 +55,7 @@ func (g *Gate) locate(hostName string, event host.Event) *Place {
 // above finds the project files for a folder. One behind a link is where the link leads.
 func (p *Place) above(dir string) {
 	if filepath.IsAbs(dir) && !p.finder.Seen(dir) {
-		p.finder.Above(machine.Resolve(dir))
+		p.finder.Above(p.links.Resolve(dir))
 	}
 }
 
@@ -115,7 +116,9 @@ type Case struct {
 // event gives its folder and its conversation, if it has one.
 func (g *Gate) Examine(hostName string, event host.Event, call *toolcall.Call) *Case {
 	c := &Case{Place: g.locate(hostName, event), host: hostName, event: event}
-	c.Call = call.Examine(g.env(hostName, event, c.Dir))
+	env := g.env(hostName, event, c.Dir)
+	env.Resolve = c.links.Resolve
+	c.Call = call.Examine(env)
 	c.above(c.Call.Dir)
 	for _, f := range slices.Concat(c.Call.Findings, c.Call.Accesses) {
 		c.above(f.Dir)
@@ -130,7 +133,7 @@ func (g *Gate) Examine(hostName string, event host.Event, call *toolcall.Call) *
 	c.Facts = rule.Facts{
 		Home: string(g.Home), Workspace: g.Workspace, Start: c.Start, Temp: g.Temp,
 		Self:        []string{self, g.Installed.Binary},
-		Fingerprint: c.Fingerprint, Disk: &disk.Disk{Made: c.Conversation.Made},
+		Fingerprint: c.Fingerprint, Disk: &disk.Disk{Made: c.Conversation.Made, Links: c.links},
 	}
 	if c.Conversation != nil {
 		c.Facts.Repositories = c.Conversation.Repositories
@@ -149,7 +152,7 @@ func (p *Place) whereItLies(f effect.Finding, t effect.Target) {
 	if fixed == t.Value || filesOfOneFolder {
 		return
 	}
-	places, _ := rule.Places(t, new(disk.Disk))
+	places, _ := rule.Places(t, &disk.Disk{Links: p.links})
 	for _, place := range places {
 		dir, _, _ := strings.Cut(place, "/**")
 		p.finder.Above(dir)

@@ -20,6 +20,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/policy"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule/rulefile"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -35,6 +36,8 @@ type Options struct {
 	Background func(args ...string) error
 	// Sent, if set, is called once a request has reached whoever answers it.
 	Sent func(local, notified bool)
+	// RulesFiles, if set, is shared by the gates of a process.
+	RulesFiles *rulefile.Cache
 }
 
 // A Gate judges calls for one home, by the pairing and the policy that it had when
@@ -50,6 +53,8 @@ type Gate struct {
 	Temp []string
 	// Recall, if set, changes the view of the machine to what it was when a past call was made.
 	Recall func(*effect.Env)
+	// Links, if set, is shared by all calls, which is sound only if none of them runs.
+	Links *machine.Links
 
 	unpaired error
 	// signed waits until the stored policy has been verified, which goes on beside the caller's work.

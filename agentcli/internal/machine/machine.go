@@ -8,8 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/effect"
@@ -28,7 +26,7 @@ func Env(dir, home string) effect.Env {
 	}
 	return effect.Env{
 		Dir: dir, Home: home, Vars: vars,
-		ReadFile: readFile, ReadDir: readDir, Exists: exists, Resolve: links{}.resolve,
+		ReadFile: readFile, ReadDir: readDir, Exists: exists, Resolve: new(Links).Resolve,
 		Git:    func(dir string) effect.Repo { return describeRepo(dir, home) },
 		Status: status,
 	}
@@ -72,50 +70,4 @@ func readDir(path string, limit int) []fs.DirEntry {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// The number of links and of bytes that Linux allows in one path.
-const maxLinks, maxPath = 40, 4096
-
-// Resolve follows the links in an absolute path, in the order the kernel does,
-// so that ".." after a link leaves the link's target. Unlike
-// [filepath.EvalSymlinks] it accepts a path, or a link, whose end is missing.
-func Resolve(path string) string { return links{}.resolve(path) }
-
-// links holds, for one tool call, where each path met so far leads, or "" if it is no link.
-type links map[string]string
-
-func (l links) read(path string) string {
-	target, ok := l[path]
-	if !ok {
-		target, _ = os.Readlink(path) // Most paths are no link.
-		l[path] = target
-	}
-	return target
-}
-
-func (l links) resolve(path string) string {
-	resolved, followed := "/", 0
-	for rest := path; rest != ""; {
-		var name string
-		name, rest, _ = strings.Cut(rest, "/")
-		if name == "" {
-			continue
-		}
-		next := filepath.Join(resolved, name)
-		if len(next) > maxPath {
-			return filepath.Join(next, rest)
-		}
-		target := l.read(next)
-		if target == "" || followed == maxLinks {
-			resolved = next
-			continue
-		}
-		followed++
-		if filepath.IsAbs(target) {
-			resolved = "/"
-		}
-		rest = target + "/" + rest
-	}
-	return resolved
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/gate"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host/all"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/machine"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/rule/rulefile"
 	"github.com/agentconstitution/agent-constitution/shared/message"
@@ -65,6 +66,7 @@ type Replay struct {
 // Add reads one transcript.
 func (r *Replay) Add(path string, from io.Reader) error {
 	r.report.Files++
+	r.Gate.Links = new(machine.Links)
 	var c *past
 	t := &transcript{path: path}
 	scan := t.scan

@@ -194,6 +194,9 @@ func (j *judge) isIn(entry, path string) bool {
 func (j *judge) mayBeIn(entry, path string) bool {
 	folder, pattern, anchored := j.folder(entry)
 	if !anchored {
+		if !mayName(strings.ToLower(entry), strings.ToLower(path)) {
+			return false
+		}
 		base := ""
 		if project := j.theProject(); project.isRepository {
 			base = filepath.Dir(project.dir)
@@ -202,6 +205,21 @@ func (j *judge) mayBeIn(entry, path string) bool {
 	}
 	folder, path = strings.ToLower(folder), strings.ToLower(path)
 	return contains(folder, path) && withinPattern(elements(strings.ToLower(pattern)), elements(path[len(folder):]))
+}
+
+// mayName is a quick first test, which spares most paths a look for their project: each
+// plain run of a relative entry must be in a path that it matches.
+func mayName(entry, path string) bool {
+	if strings.ContainsAny(entry, `[\`) {
+		return true
+	}
+	isBreak := func(r rune) bool { return r == '*' || r == '?' || r == '/' }
+	for run := range strings.FieldsFuncSeq(strings.TrimPrefix(entry, "./"), isBreak) {
+		if !strings.Contains(path, run) {
+			return false
+		}
+	}
+	return true
 }
 
 func anyDepth(entry string) string { return "**/" + strings.TrimPrefix(entry, "./") }

@@ -107,6 +107,7 @@ func (s *Set) AddPolicy(p *message.Policy) {
 			})
 		}
 	}
+	s.Rules = slices.Grow(s.Rules, len(p.Rules))
 	for _, r := range p.Rules {
 		if !r.Enabled {
 			continue

@@ -48,7 +48,8 @@ func (f File) Listed() message.RuleFile {
 type Finder struct {
 	Home string
 	// Held, if set, returns the last usable text of a file that has vanished, or nil.
-	Held func(path string) []byte
+	Held  func(path string) []byte
+	Cache *Cache
 
 	Files []File
 	// Warnings are about files that were passed over.
@@ -84,14 +85,13 @@ func (f *Finder) add(path string, project bool) {
 	// A file that was emptied, as by a full disk, has vanished too.
 	if f.Held != nil && (err != nil || foreign || info.Size() == 0) {
 		if text := f.Held(path); text != nil {
-			rules, err := Parse(path, text, source)
-			f.Files = append(f.Files, File{path, source, text, rules, err})
+			f.Files = append(f.Files, f.Cache.parse(path, text, source))
 			return
 		}
 	}
 	// Only the owner's file is known to matter when it cannot be looked for.
 	if !foreign && (err == nil || !project && !errors.Is(err, fs.ErrNotExist)) {
-		f.Files = append(f.Files, Read(path, source))
+		f.Files = append(f.Files, f.Cache.read(path, source))
 	}
 }
 
@@ -102,7 +102,9 @@ func trusted(info fs.FileInfo) bool {
 }
 
 // Read reads one rules file.
-func Read(path string, source rule.Source) File {
+func Read(path string, source rule.Source) File { return (*Cache)(nil).read(path, source) }
+
+func (c *Cache) read(path string, source rule.Source) File {
 	file := File{Path: path, Source: source}
 	switch file.Text, file.Err = plainfile.Read(path, maxMebibytes); {
 	case errors.Is(file.Err, plainfile.ErrTooLarge):
@@ -110,7 +112,7 @@ func Read(path string, source rule.Source) File {
 	case file.Err != nil:
 		file.Err = &Error{path, 1, "it cannot be read: " + file.Err.Error()}
 	default:
-		file.Rules, file.Err = Parse(path, file.Text, source)
+		return c.parse(path, file.Text, source)
 	}
 	return file
 }
