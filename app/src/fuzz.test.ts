@@ -24,7 +24,7 @@ const BACKUP = file("backup/testdata/backup-v1.json");
 async function filtered(content, chosen = metrics.map(({ key }) => key)) {
   const selection = { metrics: chosen, from: pick(["", "2024-03-02"]) };
   const result = await unlessRefused(() => filterExport(new Blob([content]), selection, () => {}));
-  return result && gunzipSync(Buffer.concat(result.parts)).toString();
+  return result && gunzipSync(await result.gzip.bytes()).toString();
 }
 
 fuzz("damaged XML is refused, or gives only records of the chosen metric", async () => {

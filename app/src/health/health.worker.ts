@@ -9,7 +9,7 @@ export interface Job {
 
 export type Update = { progress: number } | { filtered: Filtered } | { error: string };
 
-const tell = (update: Update, transfer: Transferable[] = []) => postMessage(update, { transfer });
+const tell = (update: Update) => postMessage(update, {});
 
 addEventListener("message", async ({ data: { file, selection } }: MessageEvent<Job>) => {
   let shown = 0;
@@ -19,11 +19,7 @@ addEventListener("message", async ({ data: { file, selection } }: MessageEvent<J
     tell({ progress: fraction });
   }
   try {
-    const filtered = await filterExport(file, selection, progress);
-    tell(
-      { filtered },
-      filtered.parts.map((part) => part.buffer),
-    );
+    tell({ filtered: await filterExport(file, selection, progress) });
   } catch (error) {
     tell({ error: error instanceof Error ? error.message : String(error) });
   }

@@ -4,10 +4,11 @@ import { write } from "../storage/db.ts";
 import { records } from "../storage/records.ts";
 import type { Agent } from "../storage/schema.ts";
 import type { Filtered } from "./filter/filter.ts";
+
 import { firstDay } from "./filter/selection.ts";
 import type { Job, Update } from "./health.worker.ts";
 import { wakeSender } from "./sender.ts";
-import { share } from "./transfers.ts";
+import { storeShare } from "./staging.ts";
 
 export interface Choice {
   /** Keys from metrics.json. */
@@ -57,10 +58,8 @@ export async function shareFile(agent: Agent, file: Blob, choice: Choice): Promi
         : "The file has none of the chosen metrics in those days, so nothing was sent. Choose more, or export again.",
     );
   }
-  await write(async (tx) => {
-    await choices.put(tx, agent.id, "", choice);
-    await share(tx, agent, selection, filtered);
-  });
+  await write((tx) => choices.put(tx, agent.id, "", choice));
+  await storeShare(agent, selection, filtered);
   await wakeSender();
   return true;
 }

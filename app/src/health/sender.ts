@@ -1,5 +1,6 @@
 // Feeds waiting transfers to the outbox while the page is open.
 import { read, write } from "../storage/db.ts";
+import { hastenCollection } from "./filter/memory.ts";
 import { due, hasRoom, queueNext } from "./transfers.ts";
 
 /** A part costs DynamoDB 256 write units, and one partition takes 1,000 a second. This stays under half of that. */
@@ -17,7 +18,10 @@ export async function wakeSender(): Promise<void> {
       Promise.all((await due(tx, Date.now())).map(({ agentId }) => hasRoom(tx, agentId))),
     );
     busy = room.length > 0;
-    if (room.includes(true)) await write((tx) => queueNext(tx, Date.now()));
+    if (room.includes(true)) {
+      await write((tx) => queueNext(tx, Date.now()));
+      hastenCollection();
+    }
   } finally {
     clearTimeout(timer);
     // The screens report storage that fails; here the next turn tries again.

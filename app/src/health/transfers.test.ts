@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { beforeEach, test } from "node:test";
 import { addAgent, resetStorage } from "../testing/storage.ts";
 import { enqueue, unsent } from "../inbox/outbox.ts";
 import { read, write } from "../storage/db.ts";
-import { PART_SIZE } from "./filter/filter.ts";
+import { records } from "../storage/records.ts";
+import { PART_SIZE } from "./filter/parts.ts";
 import { holdings, onHoldings } from "./holdings.ts";
-import { listTransfers, onAck, queueNext, share, stopSending, withdraw } from "./transfers.ts";
+import { storeShare } from "./staging.ts";
+import { listTransfers, onAck, queueNext, stopSending, withdraw } from "./transfers.ts";
 import type { Agent } from "../storage/schema.ts";
 
 const MINUTE = 60_000;
@@ -17,9 +20,9 @@ beforeEach(async () => {
 });
 
 async function shareParts(count: number, now = 1000) {
-  const parts = Array.from({ length: count }, () => new Uint8Array(PART_SIZE));
+  const gzip = new Blob([new Uint8Array(count * PART_SIZE)]);
   const selection = { metrics: ["steps"], from: "2024-03-02" };
-  await write((tx) => share(tx, agent, selection, { parts, kept: { steps: 5 }, undated: 0 }, now));
+  await storeShare(agent, selection, { gzip, kept: { steps: 5 }, undated: 0 }, now);
   return (await read((tx) => listTransfers(tx, agent.id)))[0];
 }
 
@@ -63,6 +66,25 @@ test("parts are sent again, less and less often, until the agent confirms", asyn
   assert.equal(await storedParts(), 0);
   const [{ answer }] = await read((tx) => listTransfers(tx, agent.id));
   assert.deepEqual([answer.days, answer.metrics.steps], [2, 2]);
+});
+
+test("a share is cut into parts that fit a message, and join to the same bytes", async () => {
+  const bytes = randomBytes(2 * PART_SIZE + 7);
+  await storeShare(agent, { metrics: [], from: "" }, { gzip: new Blob([bytes]), kept: {}, undated: 0 });
+  const parts = (await read((tx) => records("health-part").list(tx))).map(({ value }) => value);
+  assert.deepEqual(
+    parts.map((part) => part.length),
+    [PART_SIZE, PART_SIZE, 7],
+  );
+  assert.deepEqual(Buffer.concat(parts), bytes);
+});
+
+test("a share that fails half way leaves nothing on the phone", async () => {
+  const whole = new Blob([new Uint8Array(3 * PART_SIZE)]);
+  const slice = (start, end) => (start > PART_SIZE ? assert.fail("unreadable") : whole.slice(start, end));
+  const filtered = { gzip: { size: whole.size, slice }, kept: {}, undated: 0 };
+  await assert.rejects(storeShare(agent, { metrics: [], from: "" }, filtered), /unreadable/);
+  assert.deepEqual(await read((tx) => tx.objectStore("records").getAll()), []);
 });
 
 test("an approval waits behind one part at most", async () => {

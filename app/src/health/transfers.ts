@@ -8,7 +8,7 @@ import type { ReadTx, Tx } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
 import { records } from "../storage/records.ts";
 import type { Agent } from "../storage/schema.ts";
-import type { Filtered } from "./filter/filter.ts";
+
 import { release } from "./filter/memory.ts";
 import type { Selection } from "./filter/selection.ts";
 import metrics from "./metrics.json" with { type: "json" };
@@ -79,34 +79,19 @@ function log(tx: Tx, agent: Agent, { selection, withdrawal }: Transfer, outcome:
   });
 }
 
-type Contents = Pick<Transfer, "selection" | "records" | "undated" | "parts" | "withdrawal">;
+type Contents = Pick<Transfer, "id" | "selection" | "records" | "undated" | "parts" | "withdrawal">;
 
-async function begin(tx: Tx, agent: Agent, contents: Contents, now: number): Promise<Transfer> {
+/** Queues a transfer. The parts of a share must be stored by then. */
+export async function beginTransfer(tx: Tx, agent: Agent, contents: Contents, now: number): Promise<void> {
   const [previous] = await listTransfers(tx, agent.id);
   const sequence = Math.max(now, (previous?.sequence ?? 0) + 1);
-  const transfer = { ...contents, id: crypto.randomUUID(), sequence, queued: 0, rounds: 0, resendAt: 0 };
+  const transfer = { ...contents, sequence, queued: 0, rounds: 0, resendAt: 0 };
   await transfers.put(tx, agent.id, transfer.id, transfer);
   await log(tx, agent, transfer, "queued");
-  return transfer;
 }
 
-/** Stores a share for sending. It uses up `filtered.parts`. */
-export async function share(
-  tx: Tx,
-  agent: Agent,
-  selection: Selection,
-  filtered: Filtered,
-  now = Date.now(),
-) {
-  const count = Object.values(filtered.kept).reduce((sum, n) => sum + n, 0);
-  const contents = { selection, records: count, undated: filtered.undated, parts: filtered.parts.length };
-  const { id } = await begin(tx, agent, contents, now);
-  // One at a time, or the page would stall while it copies them all.
-  for (const [i, part] of filtered.parts.entries()) {
-    await parts.put(tx, agent.id, `${id}.${i}`, part);
-    release(part);
-  }
-}
+export const putPart = (tx: Tx, agentId: string, id: string, part: number, bytes: Bytes) =>
+  parts.put(tx, agentId, `${id}.${part}`, bytes);
 
 /** Asks the agent to forget some metrics, or with none everything. A share of them that still waits is stopped. */
 export async function withdraw(tx: Tx, agent: Agent, keys: string[], now = Date.now()) {
@@ -115,7 +100,8 @@ export async function withdraw(tx: Tx, agent: Agent, keys: string[], now = Date.
     if (affected && !withdrawal) await stopSending(tx, agent, id, now);
   }
   const selection = { metrics: keys, from: "" };
-  await begin(tx, agent, { selection, records: 0, undated: 0, parts: 1, withdrawal: true }, now);
+  const id = crypto.randomUUID();
+  await beginTransfer(tx, agent, { id, selection, records: 0, undated: 0, parts: 1, withdrawal: true }, now);
 }
 
 /** Lists the transfers that have a part to send: those that were stopped, then the oldest first. */
@@ -192,7 +178,11 @@ export async function stopSending(tx: Tx, agent: Agent, id: string, now = Date.n
   if (reached > 0) await queuePart(tx, agent.id, stopped, now);
 }
 
-async function dropParts(tx: Tx, agentId: string, { id, parts: count }: Transfer) {
+export async function dropParts(
+  tx: Tx,
+  agentId: string,
+  { id, parts: count }: Pick<Transfer, "id" | "parts">,
+) {
   await Promise.all(Array.from({ length: count }, (_, i) => parts.delete(tx, agentId, `${id}.${i}`)));
   for (const item of await unsent(tx, agentId)) {
     if (item.id.startsWith(`${id}.`)) await tx.objectStore("outbox").delete(item.seq!);

@@ -7,7 +7,8 @@ import metrics from "../metrics.json" with { type: "json" };
 import { AppleFilter } from "./apple.ts";
 import { AutoFilter } from "./auto.ts";
 import { dayOf, instantOf } from "./clock.ts";
-import { filterExport, PART_SIZE } from "./filter.ts";
+import { filterExport } from "./filter.ts";
+import { PART_SIZE } from "./parts.ts";
 import { JsonWalker } from "./json.ts";
 import { firstDay, Selector } from "./selection.ts";
 import { makeZip } from "../../testing/zip.ts";
@@ -23,7 +24,7 @@ const ALL = metrics.map(({ key }) => key);
 
 async function run(content: BlobPart, chosen = ALL, from = "") {
   const result = await filterExport(new Blob([content]), { metrics: chosen, from }, () => {});
-  return { ...result, sent: gunzipSync(Buffer.concat(result.parts)).toString() };
+  return { ...result, sent: gunzipSync(await result.gzip.bytes()).toString() };
 }
 
 const values = (xml: string) => [...xml.matchAll(/<Record .*? value="(.*?)"/g)].map((match) => match[1]);
@@ -151,13 +152,10 @@ test("a bad file names the cause", async () => {
   for (const [content, cause] of cases) await assert.rejects(run(content), cause);
 });
 
-test("a large result is cut into parts that fit a message", async () => {
+test("a result of several parts is gathered whole", async () => {
   const noise = randomBytes(300_000).toString("hex");
-  const { parts, sent } = await run(XML.replace("Pacer", noise));
-  assert.deepEqual(
-    parts.slice(0, -1).map((part) => part.length),
-    [PART_SIZE, PART_SIZE],
-  );
+  const { gzip, sent } = await run(XML.replace("Pacer", noise));
+  assert.ok(gzip.size > 2 * PART_SIZE);
   assert.ok(sent.includes(noise));
 });
 

@@ -1,19 +1,19 @@
-// Streams an export through its filter and gzip, into parts that each fit a message.
+// Streams an export through its filter and gzip.
 import { AppleFilter } from "./apple.ts";
 import { AutoFilter } from "./auto.ts";
-import { release } from "./memory.ts";
+import { hastenCollection, release } from "./memory.ts";
+import { MAX_PARTS, PART_SIZE } from "./parts.ts";
 import { type Filter, ForeignFile, type Selection, Selector } from "./selection.ts";
 import { listZip, MAX_SIZE, openEntry, streamBlob } from "./zip.ts";
 
-/** In base64, this fits a sealed message with room for the other fields. */
-export const PART_SIZE = 144_000;
-export const MAX_PARTS = 600;
 /** Small, so that little is alive at each garbage collection and the heap has no cause to grow. */
 const TEXT_PIECE = 8 << 10;
+/** Of the export, in bytes. */
+const COLLECT_EVERY = 8 << 20;
 
 export interface Filtered {
-  /** The pieces of one gzip stream. */
-  parts: Uint8Array<ArrayBuffer>[];
+  /** What was kept, as one gzip stream. */
+  gzip: Blob;
   /** Records kept, by metric. */
   kept: Record<string, number>;
   /** Records withheld because their day could not be read. */
@@ -71,8 +71,8 @@ async function filterDocument(
     await writer.write(encoder.encode(filter.end()));
     await writer.close();
   };
-  const [parts] = await Promise.all([split(gzip.readable), feed()]);
-  return { parts, kept: selector.kept, undated: selector.undated };
+  const [kept] = await Promise.all([gather(gzip.readable), feed()]);
+  return { gzip: kept, kept: selector.kept, undated: selector.undated };
 }
 
 function chooseFilter(start: string, selector: Selector): Filter {
@@ -97,6 +97,7 @@ async function* decode(bytes: Bytes, size: number, progress: Progress): AsyncGen
       if ((done += value.length) > size)
         throw new Error("The zip expands past the size that it states. Export it again.");
       progress(done / size);
+      if (done % COLLECT_EVERY < value.length) hastenCollection();
       for (let at = 0; at < value.length; at += TEXT_PIECE)
         yield decoder.decode(value.subarray(at, at + TEXT_PIECE), { stream: true });
       release(value);
@@ -106,27 +107,22 @@ async function* decode(bytes: Bytes, size: number, progress: Progress): AsyncGen
   }
 }
 
-async function split(gzip: Bytes): Promise<Uint8Array<ArrayBuffer>[]> {
-  const parts: Uint8Array<ArrayBuffer>[] = [];
-  let filled = PART_SIZE;
+/** Gathers the output in a blob, which a browser keeps outside the page's memory. */
+async function gather(gzip: Bytes): Promise<Blob> {
+  const pieces: Blob[] = [];
+  let pending: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
   const reader = gzip.getReader();
   for (let chunk; (chunk = (await reader.read()).value);) {
-    while (chunk.length) {
-      if (filled === PART_SIZE) {
-        if (parts.length === MAX_PARTS) {
-          throw new Error(
-            "That is more than can be sent at once (86 MB compressed). Choose fewer days or metrics.",
-          );
-        }
-        parts.push(new Uint8Array(PART_SIZE));
-        filled = 0;
-      }
-      const piece = chunk.subarray(0, PART_SIZE - filled);
-      parts.at(-1)!.set(piece, filled);
-      filled += piece.length;
-      chunk = chunk.subarray(piece.length);
-    }
+    if ((size += chunk.length) > MAX_PARTS * PART_SIZE)
+      throw new Error(
+        "That is more than can be sent at once (86 MB compressed). Choose fewer days or metrics.",
+      );
+    pending.push(chunk);
+    if (size < (pieces.length + 1) * PART_SIZE) continue;
+    pieces.push(new Blob(pending));
+    pending.forEach(release);
+    pending = [];
   }
-  parts.push(parts.pop()!.slice(0, filled));
-  return parts;
+  return new Blob([...pieces, ...pending]);
 }

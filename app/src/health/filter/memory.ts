@@ -8,3 +8,11 @@ type Detachable = ArrayBuffer & { transfer?(length: number): ArrayBuffer };
 export function release(bytes: Uint8Array<ArrayBuffer>): void {
   if (bytes.byteLength === bytes.buffer.byteLength) (bytes.buffer as Detachable).transfer?.(0);
 }
+
+/**
+ * Has the collector run soon, for the copies that `release` cannot reach. It goes by how much has been allocated,
+ * and a buffer that is never written to counts in full while it takes no memory.
+ */
+export function hastenCollection(): ArrayBuffer {
+  return new ArrayBuffer(64 << 20);
+}

@@ -1,1 +1,0 @@
-import{b as a,c as b}from"./chunk-TKVWMDCS.js";import"./chunk-WDRXEFJY.js";import"./chunk-Z3CXD3JX.js";import"./chunk-K22YUD3Q.js";import"./chunk-2GFQZBH7.js";import"./chunk-YWXDVU2Q.js";import"./chunk-IC6PJCKW.js";export{a as PairScreen,b as Pairing};

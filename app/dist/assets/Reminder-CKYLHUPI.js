@@ -1,1 +1,0 @@
-import{l as r}from"./chunk-BXDHFJWM.js";import{Ga as o,Ia as n,ua as e}from"./chunk-IC6PJCKW.js";function d(){return o(r).value?e(n,{tone:"warn",children:"Vault not backed up"}):null}export{d as Reminder};

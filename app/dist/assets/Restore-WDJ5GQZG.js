@@ -1,1 +1,0 @@
-import{c as a}from"./chunk-ME7WWN6C.js";import"./chunk-REBRQDB3.js";import"./chunk-4XQWDMD3.js";import"./chunk-BXDHFJWM.js";import"./chunk-K22YUD3Q.js";import"./chunk-YWXDVU2Q.js";import"./chunk-IC6PJCKW.js";export{a as Restore};

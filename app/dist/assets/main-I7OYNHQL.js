@@ -1,1 +1,0 @@
-import"./chunk-IC6PJCKW.js";

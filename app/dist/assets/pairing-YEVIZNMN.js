@@ -1,1 +1,0 @@
-import{a,b,c,d}from"./chunk-WDRXEFJY.js";import"./chunk-Z3CXD3JX.js";import"./chunk-K22YUD3Q.js";import"./chunk-IC6PJCKW.js";export{a as codeExpiresAt,d as failPairing,b as startPairing,c as tryAnswer};

@@ -1,1 +1,0 @@
-import{a,b,c,d,e,f,g}from"./chunk-5KOQ2GJY.js";import"./chunk-WTJYVKPS.js";import"./chunk-IC6PJCKW.js";export{d as OfferBanner,c as PauseToggle,f as PolicyBadge,e as PolicyBanners,g as PolicySection,b as rulesPath,a as usePolicy};
