@@ -155,8 +155,10 @@ func (r *rule) makes(goal string) (stem string, ok bool) {
 		if target == goal {
 			return "", true
 		}
-		if isPattern && target != "%" && word.Wildcard(goal, prefix+"*"+suffix) {
-			return goal[len(prefix) : len(goal)-len(suffix)], len(goal) > len(prefix)+len(suffix)
+		rest, starts := strings.CutPrefix(goal, prefix)
+		stem, ends := strings.CutSuffix(rest, suffix)
+		if isPattern && target != "%" && starts && ends && stem != "" {
+			return stem, true
 		}
 	}
 	return "", false
