@@ -9,7 +9,7 @@ import { listZip, MAX_SIZE, openEntry, streamBlob } from "./zip.ts";
 /** Small, so that little is alive at each garbage collection and the heap has no cause to grow. */
 const TEXT_PIECE = 8 << 10;
 /** Of the export, in bytes. */
-const COLLECT_EVERY = 8 << 20;
+const COLLECT_EVERY = 2 << 20;
 
 export interface Filtered {
   /** What was kept, as one gzip stream. */
