@@ -66,7 +66,7 @@ type Replay struct {
 // Add reads one transcript.
 func (r *Replay) Add(path string, from io.Reader) error {
 	r.report.Files++
-	r.Gate.Links = new(machine.Links)
+	r.Gate.Links, r.Gate.RulesFiles = new(machine.Links), &rulefile.Cache{Still: true}
 	var c *past
 	t := &transcript{path: path}
 	scan := t.scan

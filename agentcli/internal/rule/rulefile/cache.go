@@ -8,8 +8,13 @@ import (
 )
 
 // A Cache spares a process that judges many calls from parsing the same text for each.
-// Files are still read every time. It is safe for concurrent use, and nil keeps nothing.
-type Cache struct{ files sync.Map }
+// It is safe for concurrent use, and nil keeps nothing.
+type Cache struct {
+	// Still says that no call runs, so each file is looked for only once. Otherwise it is read every time.
+	Still bool
+
+	files, found sync.Map
+}
 
 // parse returns the file that a text makes. Its rules are shared, and must not be changed.
 func (c *Cache) parse(path string, text []byte, source rule.Source) File {

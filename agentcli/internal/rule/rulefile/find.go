@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -76,6 +77,20 @@ func (f *Finder) Above(dir string) {
 func (f *Finder) Seen(dir string) bool { return f.seen[dir] }
 
 func (f *Finder) add(path string, project bool) {
+	if f.Cache == nil || !f.Cache.Still {
+		f.look(path, project)
+		return
+	}
+	if found, ok := f.Cache.found.Load(path); ok {
+		f.Files = append(f.Files, found.([]File)...)
+		return
+	}
+	before := len(f.Files)
+	f.look(path, project)
+	f.Cache.found.Store(path, slices.Clone(f.Files[before:]))
+}
+
+func (f *Finder) look(path string, project bool) {
 	source := rule.Source{File: Abbreviate(path, f.Home), Project: project}
 	info, err := os.Lstat(path)
 	foreign := err == nil && project && !trusted(info)
