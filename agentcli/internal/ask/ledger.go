@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +17,11 @@ import (
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
-const ledgerVersion = 1
+const (
+	ledgerVersion = 1
+	// turnLimit bounds the wait for a process that stopped in its turn.
+	turnLimit = 2 * time.Second
+)
 
 // The files of a request are requests/KEY.ID and one of these.
 const (
@@ -185,15 +190,21 @@ func (a Asker) unanswered(r record) bool {
 	return r.Decision == nil && !exists(a.base(r.ID)+answerSuffix)
 }
 
-// take locks a live request that nobody waits on, or returns nil. It clears out
-// one that is damaged or has expired.
-func (a Asker) take(name string) *ticket {
-	t, err := a.lock(name)
-	// A process that only tidies lets go in a moment.
-	for tries := 0; t == nil && err == nil && tries < 100 && !exists(a.base(name)+waitingSuffix); tries++ {
-		time.Sleep(5 * time.Millisecond)
-		t, err = a.lock(name)
+// turn lets one process at a time look for a request or tidy one, so that a request
+// found locked is one that somebody waits on. Without it, at worst a card is sent twice.
+func (a Asker) turn() (done func()) {
+	ctx, cancel := context.WithTimeout(context.Background(), turnLimit)
+	defer cancel()
+	if unlock, err := state.Lock(ctx, a.Approver.Path("ledger.lock")); err == nil {
+		return unlock
 	}
+	return func() {}
+}
+
+// take locks a live request that nobody waits on, or returns nil. It clears out
+// one that is damaged or has expired. The caller has the turn.
+func (a Asker) take(name string) *ticket {
+	t, _ := a.lock(name)
 	if t == nil {
 		return nil
 	}
@@ -217,6 +228,7 @@ func exists(path string) bool {
 // adopt takes a request of this key that belongs to the conversation, or returns
 // nil. On the way it clears out requests that have expired.
 func (a Asker) adopt(key, conversation string) *ticket {
+	defer a.turn()()
 	for _, name := range a.names(recordSuffix) {
 		wanted := strings.HasPrefix(name, key+".")
 		if !wanted && state.Within(a.base(name)+recordSuffix, a.Now(), message.RequestLife) {

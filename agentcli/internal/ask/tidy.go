@@ -62,6 +62,7 @@ func (a Asker) collect(ctx context.Context, name string, r record) (decision str
 
 // keep adds answers to the record of a request that nobody waits on.
 func (a Asker) keep(name string, answers []Answer, announced int64) {
+	defer a.turn()()
 	t := a.take(name)
 	if t == nil {
 		return
@@ -114,7 +115,12 @@ func (a Asker) Attend(id string) (end func(state, why string)) {
 // Bury ends the requests whose process died while it waited, and reports whether
 // there were any. It uses no network. A check's request stays, for its next attempt.
 func (a Asker) Bury() (found bool) {
-	for _, name := range a.names(waitingSuffix) {
+	marked := a.names(waitingSuffix)
+	if len(marked) == 0 {
+		return false
+	}
+	defer a.turn()()
+	for _, name := range marked {
 		t, _ := a.lock(name)
 		if t == nil {
 			continue
@@ -144,12 +150,14 @@ func (a Asker) Tidy(ctx context.Context, needless func(Call) (why string)) {
 		if live && why == "" {
 			continue
 		}
+		done := a.turn()
 		if t := a.take(name); t != nil {
 			if why != "" {
 				_ = a.withdraw(t, why) // At worst a needless card stays until it expires.
 			}
 			t.close()
 		}
+		done()
 	}
 	a.removeStrays()
 }
