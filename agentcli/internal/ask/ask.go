@@ -116,8 +116,11 @@ func (a Asker) Ask(ctx context.Context, req Request) (Outcome, error) {
 func (a Asker) takeOver(ctx context.Context, req Request) *ticket {
 	if len(a.namesOf(req.Key)) > 1 {
 		if name, decision := a.unspent(ctx, req.Key, req.Conversation); decision == message.Denied {
-			defer a.turn()()
-			return a.take(name)
+			done := a.turn()
+			t := a.take(name)
+			if done(); t != nil {
+				return t
+			}
 		}
 	}
 	if t := a.adopt(keptKey(req.Key), ""); t != nil {

@@ -50,3 +50,18 @@ func TestATurnThatIsNeverGivenUpStopsNoRequest(t *testing.T) {
 		t.Fatalf("got %+v, %v", out, err)
 	}
 }
+
+func TestARetryThatLosesADenialToAnotherTakesOverWhatIsLeft(t *testing.T) {
+	p := pairtest.New(t)
+	a := askerOf(p)
+	denied := ask(t, p, request("pay", 0), Pending)
+	card := p.Phone.Request()
+	held := a.adopt("pay", "")
+	defer held.close()
+	left := ask(t, p, request("pay", 0), Pending)
+	p.Phone.Deny(card, "")
+
+	if again := ask(t, p, request("pay", 0), Pending); again.RequestID != left.RequestID {
+		t.Fatalf("the retry is %s; %s was denied, and %s left", again.RequestID, denied.RequestID, left.RequestID)
+	}
+}
