@@ -29,8 +29,8 @@ func (p *Page) Reload() {
 // Go moves to a path in the app, such as "/settings".
 func (p *Page) Go(path string) {
 	p.t.Helper()
-	// A button that is still at work may go back when it is done.
-	p.WaitUntil(`!document.querySelector("[aria-busy=true]")`)
+	// A button that is still at work may go back when it is done. One that opened a sheet waits for that.
+	p.WaitUntil(`!(document.querySelector("dialog[open]") ?? document).querySelector("[aria-busy=true]")`)
 	p.Run(fmt.Sprintf("location.hash = %q", path))
 }
 
