@@ -6,7 +6,16 @@ import { MAX_FIELDS } from "./checks.ts";
 import { type Entry, readEntries, toEntries } from "./draft.ts";
 import type { VaultKey } from "./key.ts";
 import type { FieldSpec, Kind } from "./kinds.ts";
-import { deleteItem, type Item, listItems, MAX_NAME, openItem, saveItem, type StoredItem } from "./store.ts";
+import {
+  currentItem,
+  deleteItem,
+  type Item,
+  listItems,
+  MAX_NAME,
+  openItem,
+  saveItem,
+  type StoredItem,
+} from "./store.ts";
 import { unlock } from "./unlock.tsx";
 
 /** How long an opened item may be left, with the app off screen, before it closes. */
@@ -25,9 +34,10 @@ export function addItem(kind: Kind, wanted?: string[]) {
 }
 
 /** Verifies the owner, and shows an item to change or delete. */
-export async function editItem(kind: Kind, stored: StoredItem) {
-  const key = await unlock(`To open “${stored.name}”.`);
+export async function editItem(kind: Kind, shown: StoredItem) {
+  const key = await unlock(`To open “${shown.name}”.`);
   if (!key) return;
+  const stored = await currentItem(key, shown);
   // A damaged item opens empty, so that it can be typed again or deleted.
   const item = await openItem(key, stored).catch((error: Error): Item => {
     toast(error.message);

@@ -12,7 +12,7 @@ import { addItem, ValueField } from "./ItemSheet.tsx";
 import { type Kind, kindOf, labelOf } from "./kinds.ts";
 import { obstacle, OBSTACLES, refuse, release } from "./release.ts";
 import type { VaultRequest } from "./request.ts";
-import { fieldLabel, listItems, openItem, shownNames, type StoredItem } from "./store.ts";
+import { currentItem, fieldLabel, listItems, openItem, shownNames, type StoredItem } from "./store.ts";
 import { unlock } from "./unlock.tsx";
 
 type Props = CardProps<VaultRequest>;
@@ -119,7 +119,8 @@ async function verifyAndRelease(
   if (!key) return;
   if ("typed" in source) await release(request, name, source.typed);
   else {
-    const all = Object.entries((await openItem(key, source.item)).fields);
+    const item = await openItem(key, await currentItem(key, source.item));
+    const all = Object.entries(item.fields);
     await release(request, name, Object.fromEntries(all.filter(([field]) => source.keys.includes(field))));
   }
   tellOutcome(request);

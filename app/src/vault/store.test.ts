@@ -64,6 +64,20 @@ test("a new lock takes the items along, and the old key stores nothing", async (
   await assert.rejects(store.saveItem(old, card), /changed meanwhile/);
 });
 
+test("an item that was on screen opens as it is now, after a new lock, an edit or a deletion", async () => {
+  const [old, next] = [await vaultWithCard(), await makeKey()];
+  const [shown] = await read(store.listItems);
+  const open = async (key) => store.openItem(key, await store.currentItem(key, shown));
+  await store.installLock(next, old);
+  assert.deepEqual(await open(next), card);
+  await assert.rejects(open(old), /changed meanwhile/);
+  const renewed = { ...card, fields: { ...card.fields, expiry: "08/35" } };
+  await store.saveItem(next, renewed);
+  assert.deepEqual(await open(next), renewed);
+  await store.deleteItem(card);
+  await assert.rejects(open(next), /deleted meanwhile/);
+});
+
 test("exported items restore under another key", async () => {
   const exported = JSON.stringify(await store.exportItems(await vaultWithCard()));
   await store.eraseVault();

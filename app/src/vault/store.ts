@@ -90,8 +90,18 @@ async function sealItem(key: VaultKey, item: Item): Promise<StoredItem> {
 const log = (tx: Tx, outcome: string, title: string) =>
   appendLog(tx, undefined, { kind: "vault", outcome, title });
 
-async function requireLock(tx: Tx, id: string | undefined) {
+async function requireLock(tx: ReadTx, id: string | undefined) {
   if ((await getLock(tx))?.id !== id) throw new Error("The vault's lock was changed meanwhile. Try again.");
+}
+
+/** Reads an item again once the vault is unlocked: the copy on screen may be from before an edit or a new lock. */
+export function currentItem(key: VaultKey, { id, name }: StoredItem): Promise<StoredItem> {
+  return read(async (tx) => {
+    await requireLock(tx, key.lock.id);
+    const stored = await items.get(tx, NO_AGENT, id);
+    if (!stored) throw new Error(`“${name}” was deleted meanwhile.`);
+    return known(stored);
+  });
 }
 
 /** Encrypts items now, and returns the step that stores them, each in place of any with its id. */

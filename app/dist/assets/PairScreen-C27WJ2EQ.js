@@ -1,1 +1,0 @@
-import{b as a,c as b}from"./chunk-MQGYVGOB.js";import"./chunk-FOXN6CM7.js";import"./chunk-7YST5APL.js";import"./chunk-K22YUD3Q.js";import"./chunk-5AAXKEBO.js";import"./chunk-MXRKUWDP.js";import"./chunk-3JBAPVLE.js";export{a as PairScreen,b as Pairing};

@@ -1,0 +1,1 @@
+import{b as a,c as b}from"./chunk-GUSNOPET.js";import"./chunk-5XW3PZU3.js";import"./chunk-4YZKH5D6.js";import"./chunk-K22YUD3Q.js";import"./chunk-IZERS76K.js";import"./chunk-YFNOFNXC.js";import"./chunk-AJY6O2ZC.js";export{a as PairScreen,b as Pairing};

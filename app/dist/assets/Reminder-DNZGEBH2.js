@@ -1,0 +1,1 @@
+import{l as r}from"./chunk-OYMT6OPH.js";import{Ga as o,Ia as n,ua as e}from"./chunk-AJY6O2ZC.js";function d(){return o(r).value?e(n,{tone:"warn",children:"Vault not backed up"}):null}export{d as Reminder};

@@ -1,1 +1,0 @@
-import{l as r}from"./chunk-ZH55CPP7.js";import{Ga as o,Ia as n,ua as e}from"./chunk-3JBAPVLE.js";function d(){return o(r).value?e(n,{tone:"warn",children:"Vault not backed up"}):null}export{d as Reminder};

@@ -1,0 +1,1 @@
+import{c as a}from"./chunk-UCW4ZUHK.js";import"./chunk-R3Q7MKRM.js";import"./chunk-NR244KJK.js";import"./chunk-OYMT6OPH.js";import"./chunk-K22YUD3Q.js";import"./chunk-YFNOFNXC.js";import"./chunk-AJY6O2ZC.js";export{a as Restore};

@@ -1,1 +1,0 @@
-import{c as a}from"./chunk-DSXKUZ7I.js";import"./chunk-5TQUO34Q.js";import"./chunk-UNOJWRWC.js";import"./chunk-ZH55CPP7.js";import"./chunk-K22YUD3Q.js";import"./chunk-MXRKUWDP.js";import"./chunk-3JBAPVLE.js";export{a as Restore};

@@ -1,0 +1,1 @@
+import{C as r,d as o,oa as a,sa as p}from"./chunk-AJY6O2ZC.js";var i=()=>new Map(o.flatMap(t=>t.firstRunStep??[]).map((t,e)=>[`feature ${e}`,t])),c=()=>["welcome",...i().keys(),"hook","pair","notifications","sample","done"];async function l(t){await r(e=>p.put(e,t)),a("/",{replace:!0}),scrollTo(0,0)}export{i as a,c as b,l as c};

@@ -1,0 +1,1 @@
+import"./chunk-AJY6O2ZC.js";

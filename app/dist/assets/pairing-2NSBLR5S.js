@@ -1,1 +1,0 @@
-import{a,b,c,d}from"./chunk-FOXN6CM7.js";import"./chunk-7YST5APL.js";import"./chunk-K22YUD3Q.js";import"./chunk-3JBAPVLE.js";export{a as codeExpiresAt,d as failPairing,b as startPairing,c as tryAnswer};

@@ -1,0 +1,1 @@
+import{a,b,c,d}from"./chunk-5XW3PZU3.js";import"./chunk-4YZKH5D6.js";import"./chunk-K22YUD3Q.js";import"./chunk-AJY6O2ZC.js";export{a as codeExpiresAt,d as failPairing,b as startPairing,c as tryAnswer};

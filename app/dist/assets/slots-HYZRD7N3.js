@@ -1,0 +1,1 @@
+import{a,b,c,d,e,f,g}from"./chunk-N3U2DCY6.js";import"./chunk-6V5E2O7R.js";import"./chunk-AJY6O2ZC.js";export{d as OfferBanner,c as PauseToggle,f as PolicyBadge,e as PolicyBanners,g as PolicySection,b as rulesPath,a as usePolicy};

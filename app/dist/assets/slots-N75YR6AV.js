@@ -1,1 +1,0 @@
-import{a,b,c,d,e,f,g}from"./chunk-OOSHPQ6C.js";import"./chunk-556ARC3F.js";import"./chunk-3JBAPVLE.js";export{d as OfferBanner,c as PauseToggle,f as PolicyBadge,e as PolicyBanners,g as PolicySection,b as rulesPath,a as usePolicy};
