@@ -48,7 +48,11 @@ func Read(path string, version int, v any) error {
 
 // Write stores v as JSON under a format version. It fails with ErrNewer rather
 // than replace a later format.
-func Write(path string, version int, v any) error {
+func Write(path string, version int, v any) error { return write(path, version, v, WriteFile) }
+
+type fileWriter func(path string, data []byte) error
+
+func write(path string, version int, v any, put fileWriter) error {
 	if err := Read(path, version, new(json.RawMessage)); errors.Is(err, ErrNewer) {
 		return err
 	}
@@ -56,7 +60,7 @@ func Write(path string, version int, v any) error {
 	if err != nil {
 		return err
 	}
-	return WriteFile(path, append(data, '\n'))
+	return put(path, append(data, '\n'))
 }
 
 // WriteFile replaces a private file whole or not at all, and makes its folder.
@@ -67,6 +71,18 @@ func WriteFile(path string, data []byte) error {
 		err = renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o600))
 	}
 	return writeError(path, err)
+}
+
+// writeUnsynced is WriteFile for a path that only one process writes. It does not
+// wait for the disk, so a power cut may leave the file empty.
+func writeUnsynced(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return errors.Join(err, os.Remove(path+".new"))
+	}
+	return os.Rename(path+".new", path)
 }
 
 // Remove deletes a file so that it stays deleted after a power cut. Of several

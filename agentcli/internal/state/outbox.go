@@ -2,11 +2,9 @@ package state
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -21,7 +19,12 @@ const alertPrefix = "alert."
 
 // Queue keeps a message for the phone until Flush delivers it. It is for
 // reports that must not be lost offline, and that notify nobody.
-func (p *Pairing) Queue(id string, m message.Message) error {
+func (p *Pairing) Queue(id string, m message.Message) error { return p.queue(id, m, WriteFile) }
+
+// QueueNews is Queue for a message that an action would otherwise wait on. A power cut may lose it.
+func (p *Pairing) QueueNews(id string, m message.Message) error { return p.queue(id, m, writeUnsynced) }
+
+func (p *Pairing) queue(id string, m message.Message, put fileWriter) error {
 	data, err := message.Marshal(m)
 	if err != nil {
 		return err
@@ -29,25 +32,7 @@ func (p *Pairing) Queue(id string, m message.Message) error {
 	if len(data) > message.MaxSize { // It would hold up all that follows it, for ever.
 		return channel.ErrTooLarge
 	}
-	return Write(p.Path("outbox", id+".json"), outboxVersion, message.Bytes(data))
-}
-
-// QueueNews is Queue for a small message that an action would otherwise wait on. It is not
-// synced to the disk, so a power cut may lose it.
-func (p *Pairing) QueueNews(id string, m message.Message) error {
-	data, err := message.Marshal(m)
-	if err != nil {
-		return err
-	}
-	text, _ := json.Marshal(stored{outboxVersion, message.Bytes(data)}) // It is only bytes.
-	path := p.Path("outbox", id+".json")
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path+".new", text, 0o600); err != nil {
-		return errors.Join(err, os.Remove(path+".new"))
-	}
-	return os.Rename(path+".new", path)
+	return write(p.Path("outbox", id+".json"), outboxVersion, message.Bytes(data), put)
 }
 
 // QueueAlert is Queue for a message that notifies. Its id sorts first, so it leaves first.
