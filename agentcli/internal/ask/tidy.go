@@ -62,19 +62,24 @@ func (a Asker) collect(ctx context.Context, name string, r record) (decision str
 
 // keep adds answers to the record of a request that nobody waits on.
 func (a Asker) keep(name string, answers []Answer, announced int64) {
+	a.amend(name, func(t *ticket) {
+		t.Announced = max(t.Announced, announced)
+		if answer, found := a.panel(t, nil).settled(answers); found {
+			t.Decision = &answer.Received.Signed
+		}
+		_ = t.save() // They are still on the relay.
+		if len(t.Guests) > 0 {
+			a.end(t, message.StateStopped, "") // The other cards learn who answered.
+		}
+	})
+}
+
+// amend changes a live request that nobody waits on, and lets go of it within one turn.
+func (a Asker) amend(name string, change func(*ticket)) {
 	defer a.turn()()
-	t := a.take(name)
-	if t == nil {
-		return
-	}
-	defer t.close()
-	t.Announced = max(t.Announced, announced)
-	if answer, found := a.panel(t, nil).settled(answers); found {
-		t.Decision = &answer.Received.Signed
-	}
-	_ = t.save() // They are still on the relay.
-	if len(t.Guests) > 0 {
-		a.end(t, message.StateStopped, "") // The other cards learn who answered.
+	if t := a.take(name); t != nil {
+		defer t.close()
+		change(t)
 	}
 }
 
@@ -150,14 +155,11 @@ func (a Asker) Tidy(ctx context.Context, needless func(Call) (why string)) {
 		if live && why == "" {
 			continue
 		}
-		done := a.turn()
-		if t := a.take(name); t != nil {
+		a.amend(name, func(t *ticket) {
 			if why != "" {
 				_ = a.withdraw(t, why) // At worst a needless card stays until it expires.
 			}
-			t.close()
-		}
-		done()
+		})
 	}
 	a.removeStrays()
 }
