@@ -3,6 +3,7 @@ BIN     := bin
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 MODULE  := github.com/agentconstitution/agent-constitution
 GOBUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false
+# Packing the functions closer keeps agentcli within its 13 MB.
 LDFLAGS := -s -w -funcalign=16 -X main.version=$(VERSION)
 NPM     := PATH="$(CURDIR)/.tools/node/bin:$$PATH" npm --prefix app
 

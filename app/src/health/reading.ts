@@ -4,7 +4,6 @@ import { write } from "../storage/db.ts";
 import { records } from "../storage/records.ts";
 import type { Agent } from "../storage/schema.ts";
 import type { Filtered } from "./filter/filter.ts";
-
 import { firstDay } from "./filter/selection.ts";
 import type { Job, Update } from "./health.worker.ts";
 import { wakeSender } from "./sender.ts";

@@ -8,7 +8,6 @@ import type { ReadTx, Tx } from "../storage/db.ts";
 import { appendLog } from "../storage/log.ts";
 import { records } from "../storage/records.ts";
 import type { Agent } from "../storage/schema.ts";
-
 import { release } from "./filter/memory.ts";
 import type { Selection } from "./filter/selection.ts";
 import metrics from "./metrics.json" with { type: "json" };

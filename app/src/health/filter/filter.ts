@@ -71,8 +71,8 @@ async function filterDocument(
     await writer.write(encoder.encode(filter.end()));
     await writer.close();
   };
-  const [kept] = await Promise.all([gather(gzip.readable), feed()]);
-  return { gzip: kept, kept: selector.kept, undated: selector.undated };
+  const [compressed] = await Promise.all([gather(gzip.readable), feed()]);
+  return { gzip: compressed, kept: selector.kept, undated: selector.undated };
 }
 
 function chooseFilter(start: string, selector: Selector): Filter {
