@@ -69,6 +69,8 @@ install() {
     lint) conda lint golangci-lint=2.12.2 shellcheck=0.11.0 ;;
     firefox) conda firefox firefox=157.0 geckodriver=0.37.1 ;;
     ntfy) conda ntfy ntfy=2.21.0 ;;
+    # Under Debian 12's QEMU 7.2 the child of a threaded program can deadlock: QEMU bugs 285, 2846 and 3226.
+    qemu) conda qemu qemu-execve-aarch64=10.2.2 ;;
     rie) go_install rie github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d ;;
     apidiff) go_install apidiff golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f ;;
     released) pinned released "$release" build_release "$release" ;;
@@ -97,7 +99,6 @@ install() {
     sandbox) system bwrap bubblewrap && system socat socat && system python3 python3 ;;
     certutil) system certutil libnss3-tools ;;
     webkit) system WebKitWebDriver webkit2gtk-driver && system Xvfb xvfb ;;
-    qemu) system qemu-aarch64 qemu-user ;;
     systemd) system systemd-analyze systemd ;;
     cc) command -v "$(go env CC)" || missing "a C compiler, for the race detector: apt-get install gcc" ;;
     namespaces) unshare -rnm true || missing "Linux namespaces: unshare -rnm true must work" ;;

@@ -13,7 +13,7 @@ import (
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
-// emulated builds a program for arm64, and returns a script that runs it.
+// emulated builds a program for arm64, and returns a script that runs it. What the program starts is emulated too.
 func emulated(t *testing.T, pkg string) string {
 	binary := filepath.Join(t.TempDir(), filepath.Base(pkg))
 	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, pkg)
@@ -21,7 +21,7 @@ func emulated(t *testing.T, pkg string) string {
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	script := fmt.Appendf(nil, "#!/bin/sh\nexec %s %q \"$@\"\n", armEmulator, binary)
+	script := fmt.Appendf(nil, "#!/bin/sh\nQEMU_EXECVE=%[1]q exec %[1]q %[2]q \"$@\"\n", armEmulator(t), binary)
 	harness.Must(t, os.WriteFile(binary+".sh", script, 0o700))
 	return binary + ".sh"
 }
@@ -42,8 +42,13 @@ func TestArm64BuildsDoTheMainJob(t *testing.T) {
 			owner.Approve(owner.Request())
 			check.Wait().Want(0, "APPROVED")
 			hook := agent.Hook("rm -r /srv/photos")
-			owner.Deny(owner.Request(), "Keep them")
+			held := owner.Request()
+			owner.Deny(held, "Keep them")
 			hook.Wait().Want(0, "deny", "Keep them")
+			// This comes from a process that the hook starts as it ends.
+			for status := new(message.RequestStatus); status.RequestID != held.RequestID; {
+				owner.Receive(status)
+			}
 
 			channel := harness.OpenChannel(t, relay)
 			channel.Do("GET /device", "").Want(200, "none")

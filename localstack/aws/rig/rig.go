@@ -60,9 +60,7 @@ func Start(t testing.TB, opts Options) *Rig {
 	t.Helper()
 	build, runner := buildNative, []string(nil)
 	if opts.Arm64 {
-		qemu, err := exec.LookPath(armEmulator)
-		harness.Must(t, err)
-		build, runner = buildArm64, []string{qemu}
+		build, runner = buildArm64, []string{armEmulator(t)}
 	}
 	bootstraps, err := build()
 	harness.Must(t, err)
@@ -133,7 +131,7 @@ func (r *Rig) environment(name string) []string {
 	return env
 }
 
-const armEmulator = "qemu-aarch64"
+func armEmulator(t testing.TB) string { return harness.Tool(t, "qemu", "qemu-execve-aarch64") }
 
 var (
 	buildNative = sync.OnceValues(func() (string, error) { return buildFor(runtime.GOOS, runtime.GOARCH) })
