@@ -199,11 +199,12 @@ func (i *instance) invoke(event []byte) ([]byte, error) {
 // launch starts an emulator and waits for it to listen. It starts its function
 // at the first invocation.
 func (l *Lambda) launch(function string) (*instance, error) {
-	address, addressErr := freeAddress()
-	runtimeAPI, err := freeAddress()
-	if err := errors.Join(addressErr, err); err != nil {
+	port, portErr := harness.FreePort()
+	runtimePort, err := harness.FreePort()
+	if err := errors.Join(portErr, err); err != nil {
 		return nil, err
 	}
+	address, runtimeAPI := "127.0.0.1:"+port, "127.0.0.1:"+runtimePort
 	cmd := exec.Command(l.emulator, "--log-level", "error", "--runtime-interface-emulator-address", address,
 		"--runtime-api-address", runtimeAPI)
 	cmd.Args = slices.Concat(cmd.Args, l.runner, []string{filepath.Join(l.bootstraps, function, "bootstrap")})
@@ -212,17 +213,22 @@ func (l *Lambda) launch(function string) (*instance, error) {
 	if err := l.start(cmd, i); err != nil {
 		return nil, err
 	}
+	// It opens the two in either order, and a function that finds no runtime API exits.
+	return i, errors.Join(i.awaitListening(address), i.awaitListening(runtimeAPI))
+}
+
+func (i *instance) awaitListening(address string) error {
 	for deadline := time.Now().Add(harness.Patience); time.Now().Before(deadline); {
 		if connection, err := net.Dial("tcp", address); err == nil {
-			return i, connection.Close()
+			return connection.Close()
 		}
 		select {
 		case <-i.exited:
-			return nil, errors.New("its emulator exited")
+			return errors.New("its emulator exited")
 		case <-time.After(5 * time.Millisecond):
 		}
 	}
-	return nil, errors.New("its emulator did not listen")
+	return errors.New("its emulator did not listen")
 }
 
 func (l *Lambda) start(cmd *exec.Cmd, i *instance) error {
@@ -248,22 +254,4 @@ func (w logWriter) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.log.Write(p)
-}
-
-// handedOut keeps two emulators from being given one port before either listens.
-var handedOut sync.Map
-
-// freeAddress finds a port for an emulator, which cannot report one of its own choosing.
-func freeAddress() (string, error) {
-	for {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return "", err
-		}
-		address := listener.Addr().String()
-		_, taken := handedOut.LoadOrStore(address, true)
-		if err := listener.Close(); err != nil || !taken {
-			return address, err
-		}
-	}
 }

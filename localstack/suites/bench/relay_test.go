@@ -116,10 +116,9 @@ func startOurQueue(t *testing.T, mailboxes int) queue {
 }
 
 func startNtfy(t *testing.T) queue {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	port, err := harness.FreePort()
 	harness.Must(t, err)
-	address, dir := listener.Addr().String(), t.TempDir()
-	harness.Must(t, listener.Close())
+	address, dir := "127.0.0.1:"+port, t.TempDir()
 	config := filepath.Join(dir, "empty.yml")
 	harness.Must(t, os.WriteFile(config, nil, 0o600))
 	cmd := exec.Command(harness.Tool(t, "ntfy", "ntfy"), "serve", "--config", config, "--listen-http", address,

@@ -4,7 +4,6 @@ package server
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,10 +32,9 @@ const caddyfile = `{
 
 // startCaddy returns Caddy's address, and the certificate of its local authority.
 func startCaddy(t *testing.T, relay *harness.Relay) (url, authority string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	port, err := harness.FreePort()
 	harness.Must(t, err)
-	url, home := fmt.Sprint("https://localhost:", listener.Addr().(*net.TCPAddr).Port), t.TempDir()
-	harness.Must(t, listener.Close())
+	url, home := "https://localhost:"+port, t.TempDir()
 	config := fmt.Appendf(nil, caddyfile, url, strings.Replace(relay.URL, "http://localhost", "127.0.0.1", 1))
 	harness.Must(t, os.WriteFile(filepath.Join(home, "Caddyfile"), config, 0o600))
 	cmd := exec.Command("caddy", "run")
