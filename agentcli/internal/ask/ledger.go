@@ -127,7 +127,10 @@ func (t *ticket) attend() { _ = os.WriteFile(t.base+waitingSuffix, nil, 0o600) }
 
 // spend removes the record. Only a process whose spend succeeds may act on a decision.
 func (t *ticket) spend() error {
-	if err := state.Remove(t.base + recordSuffix); err != nil {
+	switch err := state.Remove(t.base + recordSuffix); {
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("the request is no longer on record, as after unpairing, so no answer counts; ask again")
+	case err != nil:
 		return fmt.Errorf("cannot mark the answer as used, so it does not count; ask again: %w", err)
 	}
 	return nil

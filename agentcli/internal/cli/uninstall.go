@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +33,7 @@ func (e *env) uninstall(ctx context.Context, yes bool) error {
 	if err != nil {
 		return err
 	}
-	_, unusable := e.pairing()
+	pairing, unusable := e.pairing()
 	if errors.Is(unusable, state.ErrNewer) {
 		return unusable
 	}
@@ -53,15 +52,16 @@ func (e *env) uninstall(ctx context.Context, yes bool) error {
 	if err := e.confirm(ctx, yes); err != nil {
 		return err
 	}
-	if outcome, err = install.Apply(ctx, in, install.Uninstall{}); err != nil {
-		e.printChanges(in, outcome.Changes)
-		return err
-	}
+	// The pairing goes first, or a heartbeat under way would put back the rules that it finds missing.
 	if paired {
-		if err := e.dropPairing(ctx); err != nil {
+		if err := e.dropPairing(ctx, pairing); err != nil {
 			return err
 		}
 		e.printf("Unpaired. Remove this agent in the app, which revokes its channel.")
+	}
+	if outcome, err = install.Apply(ctx, in, install.Uninstall{}); err != nil {
+		e.printChanges(in, outcome.Changes)
+		return err
 	}
 	if err := install.Forget(in); err != nil {
 		return err
@@ -72,23 +72,6 @@ func (e *env) uninstall(ctx context.Context, yes bool) error {
 		e.printf("Your own rules stay in %s.", in.Abbreviate(in.RulesPath()))
 	}
 	e.noteHardening()
-	return nil
-}
-
-// dropPairing forgets the pairing, even a damaged one, and tells the phone if it can.
-func (e *env) dropPairing(ctx context.Context) error {
-	home, err := e.home()
-	if err != nil {
-		return err
-	}
-	pairing, _ := home.Pairing() // Without one there is nobody to tell.
-	guests := guestsOf(pairing)
-	if err := home.RemovePairing(); err != nil {
-		return fmt.Errorf("cannot remove the pairing: %w", err)
-	}
-	if pairing == nil || !sayGoodbye(ctx, pairing, guests...) {
-		e.notef("The phone could not be told.")
-	}
 	return nil
 }
 

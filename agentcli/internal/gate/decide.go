@@ -135,7 +135,9 @@ func (c *Case) ask(ctx context.Context, v rule.Verdict, wait time.Duration) host
 		Card: func() message.Check { return c.card(ctx, v) },
 		Need: func() ask.Need { return need(latest) },
 		Reconsider: func(ctx context.Context) string {
-			g.Fetch(ctx)
+			if g.Fetch(ctx); g.Pairing != nil && g.Pairing.Ended() {
+				return message.WhyInterrupted // No answer counts now, and examining would store the conversation again.
+			}
 			now := c.again()
 			if latest = now.Verdict(); latest.Outcome != rule.Deny && now.Fingerprint() != c.Fingerprint() {
 				return message.WhyChanged

@@ -5,12 +5,13 @@ import (
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/host"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/vault"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
-// Release asks the owner's phone for an item of the vault. A pause, or rules that
-// cannot be used, stop it before the request and again before the release is opened.
+// Release asks the owner's phone for an item of the vault. A pause, unpairing, or rules
+// that cannot be used stop it before the request and again before the release is opened.
 func (g *Gate) Release(ctx context.Context, request message.VaultRequest) (vault.Release, error) {
 	if g.Pairing == nil {
 		return vault.Release{}, g.unpaired
@@ -18,7 +19,9 @@ func (g *Gate) Release(ctx context.Context, request message.VaultRequest) (vault
 	g.hasNews = true
 	defer g.SendNews()
 	allowed := func(ctx context.Context) error {
-		g.Fetch(ctx)
+		if g.Fetch(ctx); g.Pairing.Ended() {
+			return state.ErrEnded
+		}
 		switch set := g.At("", host.Event{}).Rules(); {
 		case set.Paused:
 			return vault.ErrPaused

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/health"
@@ -69,6 +70,9 @@ func (b Beater) lock(ctx context.Context) (unlock func(), err error) {
 
 // BeatIfDue runs a heartbeat if one is due and none is under way.
 func (b Beater) BeatIfDue(ctx context.Context) (Result, error) {
+	if _, err := os.Stat(b.Home.Path()); err != nil && b.Policy.Pairing == nil && b.Policy.Workspace == "" {
+		return Result{}, nil // There is nothing to do, and a schedule would bring back what uninstall removed.
+	}
 	unlock, ok, err := state.TryLock(b.path(lockFile))
 	if !ok {
 		return Result{}, err
@@ -113,7 +117,7 @@ func (b Beater) exchange(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	switch err := within(ctx, stepLimit, b.Policy.Refresh); {
-	case errors.Is(err, channel.ErrUnreachable), errors.Is(err, channel.ErrRevoked):
+	case errors.Is(err, channel.ErrUnreachable), errors.Is(err, channel.ErrRevoked), errors.Is(err, state.ErrEnded):
 		return Result{}, err
 	case err != nil:
 		b.Warn(fmt.Errorf("fetching the rules: %w", err))

@@ -145,9 +145,7 @@ func (b Beater) checkRules(
 	ctx context.Context, protected []install.File, workspaces []install.Workspace,
 ) (files []message.ManifestFile, err error) {
 	// Another process may be between storing a policy and writing these files.
-	ctx, cancel := context.WithTimeout(ctx, stepLimit)
-	defer cancel()
-	unlock, err := state.Lock(ctx, b.Policy.Pairing.Path("policy.lock"))
+	unlock, err := b.Policy.Pairing.LockRules(ctx, stepLimit)
 	if err != nil {
 		return nil, err
 	}

@@ -173,7 +173,7 @@ func (in Installation) isUsers(path string) bool {
 // Forget deletes the Leftovers after an Uninstall, and the folder if that empties it.
 func Forget(in Installation) (err error) {
 	for _, path := range Leftovers(in) {
-		err = errors.Join(err, os.RemoveAll(path))
+		err = errors.Join(err, state.RemoveAll(path))
 	}
 	for _, dir := range []string{in.stateDir, filepath.Dir(state.Home(in.home).SecretsPath())} {
 		_ = os.Remove(dir) // It fails, as it should, while the folder holds anything.

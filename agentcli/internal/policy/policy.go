@@ -152,9 +152,7 @@ func (s Store) newest(received []channel.Received) (signed *channel.Signed, vers
 }
 
 func (s Store) keep(ctx context.Context, received []channel.Received) (exportErr, err error) {
-	ctx, cancel := context.WithTimeout(ctx, lockLimit)
-	defer cancel()
-	unlock, err := state.Lock(ctx, s.Pairing.Path("policy.lock"))
+	unlock, err := s.Pairing.LockRules(ctx, lockLimit)
 	if err != nil {
 		return nil, err
 	}

@@ -66,7 +66,7 @@ func write(path string, version int, v any, put fileWriter) error {
 // WriteFile replaces a private file whole or not at all, and makes its folder.
 func WriteFile(path string, data []byte) error {
 	dir := filepath.Dir(path)
-	err := os.MkdirAll(dir, 0o700)
+	err := makeFolder(dir)
 	if err == nil {
 		err = renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o600))
 	}
@@ -76,7 +76,7 @@ func WriteFile(path string, data []byte) error {
 // writeUnsynced is WriteFile for a path that only one process writes. It does not
 // wait for the disk, so a power cut may leave the file empty.
 func writeUnsynced(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
 	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
@@ -111,7 +111,7 @@ func TryLock(path string) (unlock func(), ok bool, err error) {
 }
 
 func lock(path string, take func(*flock.Flock) (bool, error)) (unlock func(), ok bool, err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := makeFolder(filepath.Dir(path)); err != nil {
 		return nil, false, writeError(path, err)
 	}
 	l := flock.New(path)
@@ -140,8 +140,8 @@ func Within(path string, now time.Time, d time.Duration) bool {
 }
 
 func writeError(path string, err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, ErrEnded) {
+		return err
 	}
 	return fmt.Errorf("cannot write %s; check that the disk has room and the folder is writable: %w", path, err)
 }

@@ -15,7 +15,7 @@ func (p *Pairing) NoteHook(host string, now time.Time) {
 
 // NoteNews makes a heartbeat due. A failure only leaves the news for the next one.
 func (p *Pairing) NoteNews(now time.Time) {
-	if dir := p.Path("hooks"); os.MkdirAll(dir, 0o700) == nil {
+	if dir := p.Path("hooks"); makeFolder(dir) == nil {
 		_ = Touch(dir, now)
 	}
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -17,7 +18,11 @@ import (
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 )
 
-const secretsVersion = 1
+const (
+	secretsVersion = 1
+	// endLimit bounds the wait for a process that is writing the rules of a pairing that is to end.
+	endLimit = 10 * time.Second
+)
 
 // ErrNotPaired means that this machine has no pairing.
 var ErrNotPaired = errors.New("not paired with a phone; tap Pair agent in the app, and run the command that it shows")
@@ -37,6 +42,20 @@ type Pairing struct {
 // Path returns a place for state that ends with this pairing.
 func (p *Pairing) Path(elem ...string) string {
 	return filepath.Join(append([]string{p.dir}, elem...)...)
+}
+
+// Ended reports whether the pairing has been removed or replaced since it was read.
+func (p *Pairing) Ended() bool {
+	_, err := os.Stat(p.dir)
+	return err != nil && ofEndedPairing(p.dir)
+}
+
+// LockRules keeps other processes from storing a policy, writing its rules
+// into a workspace, or ending the pairing. It waits at most limit.
+func (p *Pairing) LockRules(ctx context.Context, limit time.Duration) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return Lock(ctx, p.Path("policy.lock"))
 }
 
 func (h Home) damagedSecrets() error {
@@ -101,13 +120,10 @@ func (h Home) SavePairing(creds channel.Credentials, now time.Time) (*Pairing, e
 	if err != nil {
 		return nil, err
 	}
-	if err := WriteFile(h.SecretsPath(), []byte(p.secretsText())); err != nil {
+	if err := h.endPairing(func(path string) error { return WriteFile(path, []byte(p.secretsText())) }); err != nil {
 		return nil, err
 	}
-	if err := os.RemoveAll(h.pairings()); err != nil {
-		return nil, err
-	}
-	return p, writeError(p.dir, os.MkdirAll(p.dir, 0o700))
+	return p, writeError(p.dir, makeFolder(p.dir))
 }
 
 // secretsText is the owner's part of the file.
@@ -121,11 +137,22 @@ func (p *Pairing) secretsText() string {
 }
 
 // RemovePairing forgets the pairing and all its state.
-func (h Home) RemovePairing() error {
-	if err := os.RemoveAll(h.SecretsPath()); err != nil {
+func (h Home) RemovePairing() error { return h.endPairing(os.RemoveAll) }
+
+// endPairing changes the secrets file first, after which nobody makes the old pairing's folder again.
+func (h Home) endPairing(changeSecrets func(path string) error) error {
+	release := func() {}
+	if old, err := h.Pairing(); err == nil {
+		// A lock that cannot be had never keeps the owner in a pairing.
+		if unlock, err := old.LockRules(context.Background(), endLimit); err == nil {
+			release = unlock
+		}
+	}
+	if err := changeSecrets(h.SecretsPath()); err != nil {
+		release()
 		return err
 	}
-	return os.RemoveAll(h.pairings())
+	return removeAside(h.pairings(), release) // NFS cannot delete a folder with an open file in it.
 }
 
 func (h Home) pairings() string { return h.Path("pairings") }
