@@ -1,10 +1,15 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { FakeChannel, loggedOutcomes } from "../testing/relay.ts";
 import { openDB } from "idb";
+import { listPredecessors } from "../agents/carry.ts";
+import { search } from "../history/search.ts";
+import { receive } from "../inbox/inbox.ts";
 import { flush } from "../inbox/outbox.ts";
 import { getPresence } from "../integrity/presence.ts";
 import { decide } from "../requests/check.ts";
+import { outcomeLabel } from "../requests/outcome.ts";
 import { listWaiting } from "../requests/store.ts";
 import { listRules } from "../rules/policy.ts";
 import { resetStorage } from "../testing/storage.ts";
@@ -12,16 +17,17 @@ import { listAgents } from "./agents.ts";
 import { DATABASE, disconnect, NewerDataError, onChange, read, write } from "./db.ts";
 import { setting } from "./records.ts";
 import { migrations } from "./schema.ts";
+import outcomes from "./testdata/outcomes-v1.json" with { type: "json" };
 import v1 from "./testdata/v1.json" with { type: "json" };
 
 const note = setting<string>("note");
 
-/** Writes the fixture with none of the app's own code. */
-async function restoreFixture(agentKeys = {}) {
+/** Writes a fixture with none of the app's own code. */
+async function restoreFixture(fixture, agentKeys = {}) {
   resetStorage();
-  const db = await openDB(DATABASE, v1.version, {
+  const db = await openDB(DATABASE, fixture.version, {
     upgrade(empty) {
-      for (const [name, { keyPath, autoIncrement, indexes, entries }] of Object.entries(v1.stores)) {
+      for (const [name, { keyPath, autoIncrement, indexes, entries }] of Object.entries(fixture.stores)) {
         const store = empty.createObjectStore(name, { keyPath, autoIncrement });
         for (const [index, options] of Object.entries(indexes))
           store.createIndex(index, options.keyPath, options);
@@ -37,7 +43,7 @@ async function restoreFixture(agentKeys = {}) {
 test("version 1 opens with its agent, rules, log, waiting request and unsent answer", async (t) => {
   t.mock.timers.enable({ apis: ["Date"], now: v1.takenAt });
   const relay = await FakeChannel.start({ id: v1.stores.agents.entries[0].key });
-  await restoreFixture({ keys: relay.agent.keys, signingKey: relay.agent.signingKey });
+  await restoreFixture(v1, { keys: relay.agent.keys, signingKey: relay.agent.signingKey });
 
   const [agent] = await read(listAgents);
   assert.equal(agent.name, "laptop");
@@ -56,6 +62,59 @@ test("version 1 opens with its agent, rules, log, waiting request and unsent ans
   assert.deepEqual((await loggedOutcomes()).slice(-4), ["asked", "denied", "approved", "denied"]);
 });
 
+test("version 1 keeps what became of each request, a held message, and who each agent is", async (t) => {
+  t.mock.timers.enable({ apis: ["Date"], now: outcomes.takenAt });
+  const relay = await FakeChannel.start({ id: "a1" });
+  await restoreFixture(outcomes, { keys: relay.agent.keys, signingKey: relay.agent.signingKey });
+  const told = async () =>
+    (await search({}, Infinity))
+      .filter(({ requestId }) => requestId)
+      .map((entry) => `${entry.title}: ${outcomeLabel(entry)}`)
+      .toSorted();
+
+  const [old, agent, ...others] = await read(listAgents);
+  assert.deepEqual([old.unpaired, agent.name, others], [true, "Work laptop", []]);
+  const [predecessor] = await read((tx) => listPredecessors(tx, agent));
+  assert.deepEqual([predecessor.profile.host, predecessor.likely], ["laptop", false]);
+  assert.deepEqual(await told(), [
+    "Do late: Approved, not used yet",
+    "Do noted: Denied, not sent yet",
+    "Do p: Approved, not sent yet",
+    "Do two: Approved by Owner and Guest, used",
+  ]);
+
+  await flush(agent.id);
+  assert.equal(relay.pushed[0].body.decision, "approved");
+  assert.equal(JSON.parse(await relay.open(relay.pushed[1])).note, "Not today");
+  assert.equal(relay.pushed.length, 2);
+  t.mock.timers.tick(600_000);
+  await flush(agent.id);
+  assert.equal(relay.pushed[2].thread, "health");
+
+  await relay.send("status", { type: "request_status", requestId: "late", state: "used", at: 3 });
+  await receive(agent, 0);
+  assert.deepEqual(await told(), [
+    "Do late: Approved, used",
+    "Do noted: Denied",
+    "Do p: Approved, sent",
+    "Do two: Approved by Owner and Guest, used",
+  ]);
+});
+
+test("every field of the database is in a fixture", () => {
+  const schema = readFileSync(`${import.meta.dirname}/schema.ts`, "utf8");
+  const types = { agents: "Agent", requests: "StoredRequest", outbox: "OutboxItem", log: "LogEntry" };
+  const missing = Object.entries(types).flatMap(([store, type]) => {
+    const [body] = schema.match(new RegExp(`^export interface ${type}\\b.*?^}`, "ms"));
+    const stored = [v1, outcomes].flatMap(({ stores }) => stores[store].entries);
+    return [...body.matchAll(/^ {2}(\w+)\??:/gm)]
+      .filter(([, field]) => !stored.some(({ value }) => field in value))
+      .map(([, field]) => `${store}.${field}`);
+  });
+  // It lasts the five minutes of a pairing code.
+  assert.deepEqual(missing, ["agents.offer"]);
+});
+
 test("an upgraded database has the stores and indexes of a new one", async () => {
   const shape = () =>
     read(async (tx) =>
@@ -65,7 +124,7 @@ test("an upgraded database has the stores and indexes of a new one", async () =>
     );
   resetStorage();
   const fresh = await shape();
-  await restoreFixture();
+  await restoreFixture(v1);
   assert.deepEqual(await shape(), fresh);
 });
 
