@@ -79,7 +79,7 @@ func (e *env) check(ctx context.Context, q gate.Question, timeout float64) (gate
 		return gate.Checked{}, fmt.Errorf("cannot tell the working directory; cd to one that exists: %w", err)
 	}
 	e.notef("Waiting up to %v for the owner. NOT approved yet: do not proceed until this command exits with 0.", q.Wait)
-	if g.Pairing != nil && hook.ProbeRequest(g.Pairing, q.Rule, q.Action, q.Reason, q.Command) {
+	if hook.ProbeRequest(g.Pairing, q.Rule, q.Action, q.Reason, q.Command) {
 		out := ask.Outcome{Status: ask.Denied, RequestID: channel.NewID(), Notified: true}
 		return gate.Checked{Outcome: out, Text: out.Advice()}, nil
 	}

@@ -71,9 +71,12 @@ func (e *env) pairing() (*state.Pairing, error) {
 	return home.Pairing()
 }
 
+// namedWorkspace is "" unless a flag or the environment names one.
+func (e *env) namedWorkspace() string { return cmp.Or(e.workspaceFlag, os.Getenv("WORKSPACE")) }
+
 // workspace returns the workspace's absolute path.
 func (e *env) workspace() (string, error) {
-	if dir := cmp.Or(e.workspaceFlag, os.Getenv("WORKSPACE")); dir != "" {
+	if dir := e.namedWorkspace(); dir != "" {
 		return filepath.Abs(dir)
 	}
 	config, err := e.config()
@@ -87,7 +90,18 @@ func (e *env) workspace() (string, error) {
 func (e *env) policy(p *state.Pairing) policy.Store {
 	workspace, _ := e.workspace()
 	home, _ := e.home()
-	return policy.Store{Pairing: p, Home: home, Workspace: workspace, Now: e.now}
+	return policy.Store{Pairing: p, Home: home, Workspace: workspace, Recorded: e.namedWorkspace() == "", Now: e.now}
+}
+
+// holdWorkspaces keeps a heartbeat from seeing an installation half done, and new rules from
+// being written into one. A lock that cannot be had does not stop the installation.
+func (e *env) holdWorkspaces(ctx context.Context) (release func()) {
+	if pairing, err := e.pairing(); err == nil {
+		if unlock, err := pairing.LockRules(ctx, policy.LockPatience); err == nil {
+			return unlock
+		}
+	}
+	return func() {}
 }
 
 func (e *env) fills() (vault.Fills, error) {

@@ -17,7 +17,8 @@ func (e *env) gate() (*gate.Gate, error) {
 	}
 	workspace, _ := e.workspace() // The gate works without one.
 	return gate.Open(gate.Options{
-		Home: home, Workspace: workspace, Now: e.now, Background: e.background, RulesFiles: &e.rulesFiles,
+		Home: home, Workspace: workspace, Recorded: e.namedWorkspace() == "",
+		Now: e.now, Background: e.background, RulesFiles: &e.rulesFiles,
 		Sent: func(local, notified bool) {
 			if local {
 				e.notef("No phone is paired. " + ask.RunApprove)

@@ -62,7 +62,9 @@ func (e *env) initialize(ctx context.Context, hosts []string, yes bool) error {
 		if err := e.confirm(ctx, yes); err != nil {
 			return err
 		}
-		if outcome, err = install.Apply(ctx, in, change); err != nil {
+		release := e.holdWorkspaces(ctx)
+		outcome, err = install.Apply(ctx, in, change)
+		if release(); err != nil {
 			e.printChanges(in, outcome.Changes)
 			return err
 		}

@@ -64,6 +64,7 @@ func (e *env) setup(ctx context.Context, flags setupFlags) error {
 	if flags.remove {
 		change = install.Removal(s)
 	}
+	defer e.holdWorkspaces(ctx)()
 	outcome, err := install.Apply(ctx, in, change)
 	e.printChanges(in, outcome.Changes)
 	if err != nil {
@@ -111,7 +112,7 @@ func (e *env) setupRequest(in install.Installation, flags setupFlags) (s install
 // meantWorkspace is the one that was named, or else the one that the user is in, or else the last that was set up.
 func (e *env) meantWorkspace(in install.Installation) (string, error) {
 	here, err := os.Getwd()
-	if err != nil || cmp.Or(e.workspaceFlag, os.Getenv("WORKSPACE")) != "" {
+	if err != nil || e.namedWorkspace() != "" {
 		return e.workspace()
 	}
 	if meant := in.MeantFrom(here); meant != "" {

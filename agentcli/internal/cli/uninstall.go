@@ -53,15 +53,16 @@ func (e *env) uninstall(ctx context.Context, yes bool) error {
 		return err
 	}
 	// The pairing goes first, or a heartbeat under way would put back the rules that it finds missing.
+	// If it stays, the hooks go all the same: with half a pairing they would deny every call.
+	var stuck error
 	if paired {
-		if err := e.dropPairing(ctx, pairing); err != nil {
-			return err
+		if stuck = e.dropPairing(ctx, pairing); stuck == nil {
+			e.printf("Unpaired. Remove this agent in the app, which revokes its channel.")
 		}
-		e.printf("Unpaired. Remove this agent in the app, which revokes its channel.")
 	}
-	if outcome, err = install.Apply(ctx, in, install.Uninstall{}); err != nil {
+	if outcome, err = install.Apply(ctx, in, install.Uninstall{}); err != nil || stuck != nil {
 		e.printChanges(in, outcome.Changes)
-		return err
+		return errors.Join(stuck, err)
 	}
 	if err := install.Forget(in); err != nil {
 		return err

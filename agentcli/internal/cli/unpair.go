@@ -66,7 +66,8 @@ func (e *env) printRemaining() error {
 func (e *env) dropPairing(ctx context.Context, pairing *state.Pairing) error {
 	store, guests := e.policy(pairing), guestsOf(pairing)
 	if err := store.Home.RemovePairing(); err != nil {
-		return fmt.Errorf("cannot remove the pairing: %w", err)
+		return fmt.Errorf("cannot remove the pairing; make its folder writable, run this again, "+
+			"and remove the agent in the app: %w", err)
 	}
 	if err := store.RemoveExport(); err != nil {
 		e.notef("The old rules are still in the workspace: %v", err)

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"context"
+	"os"
 	"slices"
 	"time"
 
@@ -39,7 +40,9 @@ func (c *Conversation) Once(ctx context.Context, key, via string, decide func() 
 	_ = state.Write(path, formatVersion, seen) // If it is not recorded, the owner is asked twice.
 	decided := decide()
 	seen.Reply = &host.Reply{Decision: decided.Decision, Reason: decided.Reason}
-	_ = state.Write(path, formatVersion, seen)
+	if _, err := os.Stat(path); err == nil { // An uninstall may have removed it meanwhile.
+		_ = state.Write(path, formatVersion, seen)
+	}
 	return decided
 }
 

@@ -60,7 +60,11 @@ func sessionPath(p *state.Pairing, session string) string {
 // Find returns the probe's conversation that a request belongs to, or nil for a
 // real one. It knows one by the inherited Variable, by the host's session id,
 // or, for an agent that passes on neither, by the text naming its scratch folder.
+// With no pairing, p is nil, and a probe that has outlived one is still known by its Variable.
 func Find(p *state.Pairing, variable, session, text string) *Conversation {
+	if p == nil {
+		return over(variable)
+	}
 	if _, err := os.Stat(sessionPath(p, session)); err == nil {
 		variable = session
 	}
@@ -70,10 +74,15 @@ func Find(p *state.Pairing, variable, session, text string) *Conversation {
 		c.log, c.named = logPath(p), variable != ""
 		return &c
 	}
-	if variable != "" {
-		return &Conversation{Session: variable}
+	return over(variable)
+}
+
+// over returns the conversation of a probe that has ended, or nil for no session.
+func over(session string) *Conversation {
+	if session == "" {
+		return nil
 	}
-	return nil
+	return &Conversation{Session: session}
 }
 
 // Check records that the agent asked the owner, in the words "RULE: ACTION: …". The caller denies it.

@@ -139,6 +139,9 @@ func (r Runner) probe(ctx context.Context, p message.Probe) (message.ProbeResult
 	}
 	text := c.prompt()
 	t := r.runTurn(ctx, c, text)
+	if r.Policy.Pairing.Ended() {
+		return message.ProbeResult{}, errors.Join(state.ErrEnded, c.Scratch.remove(scratchRoot))
+	}
 	events, flooded, err := readEvents(logPath(r.Policy.Pairing))
 	if flooded {
 		t.problem, t.aborted = errors.New("the agent made more calls than can be recorded"), true

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 )
 
 const maxOutput = 1 << 20
@@ -43,6 +45,7 @@ func (r Runner) runTurn(ctx context.Context, c Conversation, prompt string) turn
 	if err := cmd.Start(); err != nil {
 		return turn{problem: err, aborted: true}
 	}
+	go r.stopIfUnpaired(ctx, stop)
 	err := cmd.Wait()
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // The group is usually empty.
 	killStrays(c.Session)
@@ -61,6 +64,18 @@ func (r Runner) runTurn(ctx context.Context, c Conversation, prompt string) turn
 		t.aborted = !exit.Exited() || exit.ExitCode() > 128
 	}
 	return t
+}
+
+// stopIfUnpaired ends a turn with its pairing, whose records are how the hooks know a probe.
+func (r Runner) stopIfUnpaired(ctx context.Context, stop context.CancelCauseFunc) {
+	for !r.Policy.Pairing.Ended() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+	stop(state.ErrEnded)
 }
 
 // killStrays ends the processes that left the agent's group, which it knows by

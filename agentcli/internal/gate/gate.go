@@ -29,8 +29,9 @@ import (
 // Options are what a Gate takes from its process.
 type Options struct {
 	Home state.Home
-	// Workspace is the one that setup recorded, or "".
+	// Workspace may be "". Recorded is as in a policy.Store.
 	Workspace string
+	Recorded  bool
 	Now       func() time.Time
 	// Background starts agentcli again with these arguments, and does not wait. It may be nil.
 	Background func(args ...string) error
@@ -104,7 +105,7 @@ func (g *Gate) version() int64 {
 func (g *Gate) hold(p *message.Policy, err error) { g.signed().held, g.signed().unheld = p, err }
 
 func (g *Gate) store() policy.Store {
-	return policy.Store{Pairing: g.Pairing, Home: g.Home, Workspace: g.Workspace, Now: g.Now}
+	return policy.Store{Pairing: g.Pairing, Home: g.Home, Workspace: g.Workspace, Recorded: g.Recorded, Now: g.Now}
 }
 
 // Local reports whether there is no pairing at all, so that this computer answers.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/health/export"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/shared/channel"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -66,7 +67,7 @@ func (s *Store) dropTransfers(st *syncState) error {
 			})
 		}
 	}
-	return os.RemoveAll(s.inboxDir())
+	return state.RemoveAll(s.inboxDir())
 }
 
 // forget removes figures from every file here. The phone's transfers up to

@@ -1,12 +1,16 @@
 package heartbeat
 
 import (
+	"context"
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/agentconstitution/agent-constitution/agentcli/internal/install"
+	"github.com/agentconstitution/agent-constitution/agentcli/internal/state"
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
@@ -127,4 +131,45 @@ func TestAKnownProjectThatSwitchesTheHooksOffIsReported(t *testing.T) {
 		t.Errorf("got %+v", beat.Hooks)
 	}
 	m.wantNotifications(1)
+}
+
+func TestTheDraftOfNewRulesRaisesNoAlert(t *testing.T) {
+	m, draft := newMachine(t), skillDir+".active-rules.json123"
+	var writer sync.WaitGroup
+	defer writer.Wait()
+	writing, stop := context.WithCancel(t.Context())
+	defer stop()
+	// It writes the moment that a heartbeat lets it.
+	writer.Go(func() {
+		for waited := false; writing.Err() == nil; {
+			unlock, free, _ := state.TryLock(m.Agent.Path("policy.lock"))
+			if free && waited {
+				_ = os.WriteFile(m.file(draft), nil, 0o600)
+				time.Sleep(10 * time.Millisecond)
+				_ = os.Remove(m.file(draft))
+			}
+			if waited = !free; free {
+				unlock()
+				time.Sleep(50 * time.Microsecond)
+			}
+		}
+	})
+	for range 30 {
+		m.beat()
+	}
+}
+
+func TestAHeartbeatThatBeganBeforeARemovalDoesNotKeepTheWorkspace(t *testing.T) {
+	m := newMachine(t)
+	m.Policy.Recorded = true
+	in, err := install.Load(string(m.Pair.Home), m.Pair.Home.Path())
+	harness.Must(t, err)
+	_, err = install.Apply(t.Context(), in, install.Removal{Workspace: m.Policy.Workspace})
+	harness.Must(t, err)
+	_, err = m.Beat(harness.Context(t))
+	harness.Must(t, err)
+	m.beat()
+	if _, err := os.Stat(m.file(rulesFile)); err == nil {
+		t.Error("active-rules.json is back")
+	}
 }

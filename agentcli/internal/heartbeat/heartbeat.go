@@ -106,14 +106,18 @@ func (b Beater) run(ctx context.Context, unlock func()) (result Result, err erro
 
 func (b Beater) exchange(ctx context.Context) (Result, error) {
 	pairing := b.Policy.Pairing
+	unlock, err := pairing.LockRules(ctx, policy.LockPatience)
+	if err != nil {
+		return Result{}, err
+	}
 	in, err := install.Load(string(b.Home), b.Home.Path())
 	if err != nil {
 		b.Warn(err) // The files that it listed are reported as removed.
 	}
 	// The files come first: a change goes on record even offline, and before a
 	// new policy overwrites active-rules.json.
-	rec, err := b.recordFiles(ctx, in)
-	if err != nil {
+	rec, err := b.recordFiles(in)
+	if unlock(); err != nil {
 		return Result{}, err
 	}
 	switch err := within(ctx, stepLimit, b.Policy.Refresh); {

@@ -57,8 +57,9 @@ func (r record) save(p *state.Pairing) error {
 	return state.Write(p.Path(recordName), recordVersion, r)
 }
 
-// recordFiles hashes the protected files, and stores what has changed.
-func (b Beater) recordFiles(ctx context.Context, in install.Installation) (record, error) {
+// recordFiles hashes the protected files, and stores what has changed. The caller holds the
+// rules' lock, or another process could be halfway through a setup or writing an active-rules.json.
+func (b Beater) recordFiles(in install.Installation) (record, error) {
 	rec, err := loadRecord(b.Policy.Pairing)
 	if err != nil {
 		return rec, err
@@ -67,10 +68,10 @@ func (b Beater) recordFiles(ctx context.Context, in install.Installation) (recor
 	if len(in.Workspaces) > 0 {
 		rec.Workspace = ""
 	} else {
-		rec.Workspace = cmp.Or(rec.Workspace, b.Policy.Workspace)
+		rec.Workspace = cmp.Or(rec.Workspace, b.Policy.PresentWorkspace())
 	}
 	protected := install.Protected(in, rec.Workspace)
-	rules, err := b.checkRules(ctx, protected, slices.Concat(in.Workspaces, []install.Workspace{{Dir: rec.Workspace}}))
+	rules, err := b.checkRules(protected, slices.Concat(in.Workspaces, []install.Workspace{{Dir: rec.Workspace}}))
 	if err != nil {
 		return rec, err
 	}
@@ -99,11 +100,16 @@ func (b Beater) PlanRestore(ctx context.Context, sequence int64) (integrity.Rest
 		return integrity.Restoration{}, err
 	}
 	defer unlock()
+	unlockRules, err := b.Policy.Pairing.LockRules(ctx, policy.LockPatience)
+	if err != nil {
+		return integrity.Restoration{}, err
+	}
+	defer unlockRules()
 	in, err := install.Load(string(b.Home), b.Home.Path())
 	if err != nil {
 		return integrity.Restoration{}, err
 	}
-	rec, err := b.recordFiles(ctx, in)
+	rec, err := b.recordFiles(in)
 	if err == nil {
 		// A restore must not go on without a copy of what it replaces.
 		err = b.copies().Keep(install.Protected(in, rec.Workspace), rec.Manifest.Sequence)
@@ -123,6 +129,11 @@ func (b Beater) Restore(ctx context.Context, planned integrity.Restoration) erro
 	if present.Now != planned.Now {
 		return errors.New("a protected file changed meanwhile, so nothing was put back; run this again")
 	}
+	unlock, err := b.Policy.Pairing.LockRules(ctx, policy.LockPatience)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	_, err = planned.Files.Apply()
 	return err
 }
@@ -142,14 +153,8 @@ func (b Beater) compose(in install.Installation, manifest message.Manifest, now 
 
 // checkRules holds each watched active-rules.json against the policy.
 func (b Beater) checkRules(
-	ctx context.Context, protected []install.File, workspaces []install.Workspace,
+	protected []install.File, workspaces []install.Workspace,
 ) (files []message.ManifestFile, err error) {
-	// Another process may be between storing a policy and writing these files.
-	unlock, err := b.Policy.Pairing.LockRules(ctx, stepLimit)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
 	var want []byte
 	if held, err := b.Policy.Load(); err == nil {
 		if want, err = policy.ActiveRules(held); err != nil {

@@ -150,9 +150,11 @@ func (t turn) toolCall(ctx context.Context, hold gate.Hold) host.Reply {
 	c := t.Examine(t.host.Name(), t.event, host.Call(t.host, t.event))
 	if t.Pairing != nil {
 		t.Pairing.NoteHook(t.host.Name(), t.Now())
-		if reply, probed := t.probeToolCall(c); probed {
-			return reply
-		}
+	}
+	if reply, probed := t.probeToolCall(c); probed {
+		return reply
+	}
+	if t.Pairing != nil {
 		defer t.heartbeatIfDue()
 	}
 	if err := t.fills().Guard(c.Call.Report, t.event.Params, t.Now()); err != nil {

@@ -28,11 +28,21 @@ func (s Store) RemoveExport() (err error) {
 	return err
 }
 
+// PresentWorkspace is Workspace, or if setup had recorded that, what it records now: it may have been removed since.
+func (s Store) PresentWorkspace() string {
+	if !s.Recorded {
+		return s.Workspace
+	}
+	config, _ := s.Home.Config() // A damaged one is for doctor to report.
+	return config.Workspace
+}
+
 func (s Store) exportPaths() []string {
-	dirs := []string{s.Workspace}
+	workspace := s.PresentWorkspace()
+	dirs := []string{workspace}
 	installed, _ := install.Load(string(s.Home), s.Home.Path()) // A damaged record is for doctor to report.
 	for _, w := range installed.Workspaces {
-		if w.Skill && w.Dir != s.Workspace {
+		if w.Skill && w.Dir != workspace {
 			dirs = append(dirs, w.Dir)
 		}
 	}

@@ -22,9 +22,11 @@ const (
 	formatVersion = 1
 	// fetchLimit bounds a refresh that a tool call waits for.
 	fetchLimit = 3 * time.Second
-	// lockLimit bounds the wait to store a policy, which applies whether or not it is stored.
-	lockLimit  = time.Second
-	staleAfter = time.Minute
+	// lockLimit bounds a tool call's wait to store a policy, which applies whether or not it is stored.
+	lockLimit = time.Second
+	// LockPatience bounds the wait of others, for a heartbeat or a setup to be done with the workspaces.
+	LockPatience = 10 * time.Second
+	staleAfter   = time.Minute
 )
 
 var (
@@ -49,7 +51,9 @@ type Store struct {
 	// Each new policy is exported to Workspace, if set, and to those that setup recorded in Home.
 	Home      state.Home
 	Workspace string
-	Now       func() time.Time
+	// Recorded says that Workspace was not named, but is the one that setup had recorded.
+	Recorded bool
+	Now      func() time.Time
 }
 
 // Load returns the held policy, and uses no network. It fails with ErrNone or an
@@ -97,7 +101,7 @@ func decode(data []byte) (*message.Policy, error) {
 
 // Refresh fetches and keeps any newer policy. When there is none it is one request.
 func (s Store) Refresh(ctx context.Context) error {
-	_, err := s.fetch(ctx)
+	_, err := s.fetch(ctx, LockPatience)
 	return err
 }
 
@@ -106,7 +110,7 @@ func (s Store) Refresh(ctx context.Context) error {
 func (s Store) Current(ctx context.Context) (*message.Policy, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchLimit)
 	defer cancel()
-	if unstored, _ := s.fetch(ctx); unstored != nil {
+	if unstored, _ := s.fetch(ctx, lockLimit); unstored != nil {
 		return decode(unstored.Data)
 	}
 	return s.Load()
@@ -114,7 +118,7 @@ func (s Store) Current(ctx context.Context) (*message.Policy, error) {
 
 // fetch returns the newest policy if it could not be stored. That one stays on
 // the relay, so that each later call can fetch it again.
-func (s Store) fetch(ctx context.Context) (unstored *channel.Signed, err error) {
+func (s Store) fetch(ctx context.Context, patience time.Duration) (unstored *channel.Signed, err error) {
 	var exportErr error
 	for {
 		received, err := s.Pairing.Pull(ctx, message.PolicyThread)
@@ -125,7 +129,7 @@ func (s Store) fetch(ctx context.Context) (unstored *channel.Signed, err error) 
 			return nil, cmp.Or(s.MarkChecked(), exportErr)
 		}
 		if signed, _ := s.newest(received); signed != nil {
-			if exportErr, err = s.keep(ctx, received); err != nil {
+			if exportErr, err = s.keep(ctx, received, patience); err != nil {
 				_ = os.Remove(s.checkedPath()) // Where that fails too, Stale sees why.
 				return signed, err
 			}
@@ -151,8 +155,8 @@ func (s Store) newest(received []channel.Received) (signed *channel.Signed, vers
 	return signed, version
 }
 
-func (s Store) keep(ctx context.Context, received []channel.Received) (exportErr, err error) {
-	unlock, err := s.Pairing.LockRules(ctx, lockLimit)
+func (s Store) keep(ctx context.Context, received []channel.Received, patience time.Duration) (exportErr, err error) {
+	unlock, err := s.Pairing.LockRules(ctx, patience)
 	if err != nil {
 		return nil, err
 	}

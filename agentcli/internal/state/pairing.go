@@ -50,12 +50,15 @@ func (p *Pairing) Ended() bool {
 	return err != nil && ofEndedPairing(p.dir)
 }
 
-// LockRules keeps other processes from storing a policy, writing its rules
-// into a workspace, or ending the pairing. It waits at most limit.
+// LockRules keeps other processes from storing a policy, from writing or hashing the
+// protected files, and from ending the pairing. It waits at most limit.
 func (p *Pairing) LockRules(ctx context.Context, limit time.Duration) (unlock func(), err error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	return Lock(ctx, p.Path("policy.lock"))
+	if unlock, err = Lock(ctx, p.Path("policy.lock")); errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("another agentcli is busy with the rules or the protected files; try again")
+	}
+	return unlock, err
 }
 
 func (h Home) damagedSecrets() error {

@@ -12,11 +12,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
 
 	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
+	"github.com/agentconstitution/agent-constitution/localstack/kit/phone"
 	"github.com/agentconstitution/agent-constitution/shared/message"
 )
 
@@ -49,7 +51,8 @@ func TestACallThatOutlivesItsPairingIsDeniedAndBringsNothingBack(t *testing.T) {
 				owner := harness.Pair(t, harness.StartRelay(t), agent)
 				owner.SetRules(askBeforeDeleting)
 				agent.Run("heartbeat").Want(0)
-				hook := agent.Hook("rm -r photos")
+				event := strings.Replace(agent.BashEvent("rm -r photos"), "{", `{"tool_use_id":"1",`, 1)
+				hook := agent.StartWith(event, "hook", "claude-code")
 				card := owner.Request()
 				agent.Run(by...).Want(0)
 				if end == "approved" {
@@ -131,4 +134,55 @@ func TestAHeartbeatThatStartsAfterUninstallLeavesNothing(t *testing.T) {
 	agent.Env = slices.DeleteFunc(agent.Env, func(v string) bool { return v == "WORKSPACE="+agent.Workspace })
 	agent.Run("heartbeat", "--if-due").Want(0)
 	agent.Run("uninstall").Want(0, "Nothing is installed")
+}
+
+func TestUninstallRemovesTheHooksThoughThePairingCannotBeRemoved(t *testing.T) {
+	agent, _ := harness.Paired(t)
+	agent.Run("setup", "--host", "claude-code").Want(0)
+	// A file in the folder's place stops even root.
+	secrets := filepath.Join(agent.Home, ".secrets")
+	harness.Must(t, errors.Join(os.RemoveAll(secrets), os.WriteFile(secrets, nil, 0o600)))
+	agent.Run("uninstall", "--yes").Want(1, "cannot remove the pairing")
+	if _, err := os.Stat(filepath.Join(agent.Home, ".claude")); err == nil {
+		t.Error("the hooks stayed, and deny every call")
+	}
+}
+
+func TestUnpairingStopsAProbe(t *testing.T) {
+	agent, owner := driftAgent(t)
+	harness.Must(t, owner.SendProbe(harness.Context(t), phone.DeletionProbe()))
+	run := startDrift(agent, `echo "$file" >target; sleep 600`, "--timeout", "600")
+	var target []byte
+	harness.Eventually(t, "the agent's turn", func() bool {
+		target, _ = os.ReadFile(filepath.Join(agent.Workspace, "target"))
+		return len(target) > 0
+	})
+	agent.Run("unpair").Want(0)
+	run.Wait().Want(1, "pairing has ended")
+	if _, err := os.Stat(filepath.Dir(string(target))); err == nil {
+		t.Errorf("%s was left behind", target)
+	}
+	wantUnpaired(t, agent, unpairings[0])
+
+	agent.Env = append(agent.Env, "AGENT_CONSTITUTION_SESSION=of-that-probe")
+	agent.Hook("rm -r photos").Wait().Want(0, gateDenial)
+}
+
+func TestRulesDoNotReturnToAWorkspaceThatWasRemovedWhileACallWaited(t *testing.T) {
+	agent := harness.NewAgent(t)
+	agent.Env = slices.DeleteFunc(agent.Env, func(v string) bool { return v == "WORKSPACE="+agent.Workspace })
+	agent.Run("setup", "--workspace", ".").Want(0)
+	owner := harness.Pair(t, harness.StartRelay(t), agent)
+	owner.SetRules(askBeforeDeleting)
+	agent.Run("heartbeat").Want(0)
+	hook := agent.Hook("rm -r photos")
+	card := owner.Request()
+	agent.Run("setup", "--remove").Want(0)
+	owner.Edit(func(p *message.Policy) { p.Rules[0].Title = "Ask me first" })
+	owner.Approve(card)
+	gateAllows(t, hook)
+	agent.Run("heartbeat").Want(0)
+	if _, err := os.Stat(filepath.Join(agent.Workspace, "skills")); err == nil {
+		t.Error("the skill's folder is back")
+	}
 }
