@@ -62,7 +62,7 @@ run() {
     # Without the packages that call AWS, whose SDK takes minutes to compile for the race detector.
     # The planted bugs are built apart, without it.
     race)
-      go list ./agentcli/... ./shared/... | grep -vE '/(dynamo|sns|function)$' |
+      go list ./agentcli/... ./shared/... ./localstack/suites/faults | grep -vE '/(dynamo|sns|function)$' |
         CGO_ENABLED=1 xargs go test -vet=off -race -skip PlantedBug
       ;;
     lint) golangci-lint run && find agentcli infra localstack -name '*.sh' -exec shellcheck .ci/run {} + ;;

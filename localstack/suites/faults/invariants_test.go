@@ -14,6 +14,7 @@ import (
 )
 
 func (r *run) checkInvariants() {
+	messages := r.proxy.intact()
 	// The phone takes in what is left, without answering it.
 	r.owner.Waiting(message.Check{})
 	cards, err := r.owner.Cards()
@@ -33,10 +34,10 @@ func (r *run) checkInvariants() {
 		spent[a.RequestID] = true
 	}
 
-	for at, accepted := range r.proxy.accepted {
+	for at, accepted := range messages {
 		_, reachedPhone := cards[at.id]
 		isRequest := at.role == "gateway" && strings.ToUpper(at.id) == at.id
-		if !r.proxy.spoiled[at] && time.Since(accepted) < message.RequestLife-time.Minute &&
+		if time.Since(accepted) < message.RequestLife-time.Minute &&
 			(isRequest && !reachedPhone || at.id == "decision" && !r.decisionWaits(at.thread)) {
 			r.violate("an accepted message was lost: %+v", at)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
@@ -134,6 +135,22 @@ func (p *proxy) forward(ctx context.Context, r *http.Request, body []byte) (stat
 		}
 	}
 	return resp.StatusCode, answer
+}
+
+// intact returns when each message that was not spoiled was accepted. An errand may still be sending.
+func (p *proxy) intact() map[address]time.Time {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	messages := maps.Clone(p.accepted)
+	maps.DeleteFunc(messages, func(at address, _ time.Time) bool { return p.spoiled[at] })
+	return messages
+}
+
+// tally returns how often each fault was injected.
+func (p *proxy) tally() map[fault]int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return maps.Clone(p.injected)
 }
 
 func flipBit(data []byte, fraction float64) {

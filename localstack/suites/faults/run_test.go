@@ -115,7 +115,7 @@ func (p plan) execute(t *testing.T) []string {
 		r.scenario.check(r)
 	}
 	t.Logf("seed %d: %d approvals in %d attempts, %v; kills: %d agent, %d relay, %d phone; %d full disks; faults: %v", r.seed, r.approved.Load(),
-		len(r.attempts), time.Since(start).Round(time.Second), r.agentKills.Load(), relayKills, phoneKills, r.fullDisks.Load(), r.proxy.injected)
+		len(r.attempts), time.Since(start).Round(time.Second), r.agentKills.Load(), relayKills, phoneKills, r.fullDisks.Load(), r.proxy.tally())
 	return r.violations
 }
 
