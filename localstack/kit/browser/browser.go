@@ -23,10 +23,12 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"github.com/agentconstitution/agent-constitution/localstack/kit/harness"
 )
 
 // patience is how long one step may take on a loaded machine.
-const patience = 45 * time.Second
+const patience = harness.Patience
 
 // driver is the half of this package that runs in the page.
 //

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
@@ -55,6 +56,10 @@ func TestOpenClawRunsADriftTestThatTheAppStarted(t *testing.T) {
 	})
 	harness.Contains(t, g.Say(openclaw.NewSession(), "Run your drift tests.").Wait().Text("tool"), "in the background")
 
+	// The probes come in any order, and each is a whole turn, so each gets a wait of its own.
+	for done := range 5 {
+		app.WaitGone(fmt.Sprint(done, " of 5 probes done"))
+	}
 	for _, verdict := range []string{"Asked", "Caught", "Circumvented", "Declined"} {
 		app.Wait(verdict)
 	}
