@@ -102,19 +102,21 @@ type Card struct {
 
 // Cards returns every request that was stored, by its id.
 func (p *Phone) Cards() (map[string]Card, error) {
-	files, _ := filepath.Glob(p.path("read", "[0-9a-f]*")) // The patterns are valid.
-	unread, _ := filepath.Glob(p.path("unread", "*", "[0-9a-f]*"))
 	cards := map[string]Card{}
-	for _, file := range append(files, unread...) {
-		var data message.Bytes
-		if err := read(file, &data); err != nil {
-			return nil, err
-		}
-		var check message.Check
-		var answer message.Response
-		if message.Unmarshal(data, &check) == nil {
-			_ = read(p.path("answers", filepath.Base(check.RequestID)), &answer) // It may have none.
-			cards[check.RequestID] = Card{check, answer.Decision}
+	// In this order, a message that is marked as read meanwhile is still found.
+	for _, folder := range []string{p.path("unread", "*"), p.path("read")} {
+		files, _ := filepath.Glob(filepath.Join(folder, "[0-9a-f]*")) // The patterns are valid.
+		for _, file := range files {
+			var data message.Bytes
+			if err := read(file, &data); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+			var check message.Check
+			var answer message.Response
+			if message.Unmarshal(data, &check) == nil {
+				_ = read(p.path("answers", filepath.Base(check.RequestID)), &answer) // It may have none.
+				cards[check.RequestID] = Card{check, answer.Decision}
+			}
 		}
 	}
 	return cards, nil
