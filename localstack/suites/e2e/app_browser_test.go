@@ -50,26 +50,27 @@ func TestBrowserPushWakesTheWorker(t *testing.T) {
 
 func TestBrowserPollsOnlyOnScreenAndInUse(t *testing.T) {
 	relay, agent, app := startWatchedRelay(t), harness.NewAgent(t), browser.Launch(t)
-	// Lets the test end the app's longest timer, the one for idleness.
+	// Lets the test end the timer for idleness. A waiting request has a longer one.
 	app.OnLoad(`{ const real = setTimeout
-		setTimeout = (run, ms) => { if (ms > 300000) globalThis.becomeIdle = run; return real(run, ms) } }`)
+		setTimeout = (run, ms) => { if (ms === 6 * 60000) globalThis.becomeIdle = run; return real(run, ms) } }`)
 	app.SetUp(relay.Relay)
 	app.Pair(relay.Relay, agent)
 	const setHidden = `Object.defineProperty(document, "hidden", {value: %t, configurable: true})
 		document.dispatchEvent(new Event("visibilitychange"))`
 
-	for name, steps := range map[string][2]string{
-		"hidden": {fmt.Sprintf(setHidden, true), fmt.Sprintf(setHidden, false)},
-		"idle":   {"becomeIdle()", "document.body.click()"},
+	for _, c := range []struct{ name, enter, leave string }{
+		{"hidden", fmt.Sprintf(setHidden, true), fmt.Sprintf(setHidden, false)},
+		{"idle", "becomeIdle()", "document.body.click()"},
 	} {
+		name := c.name
 		harness.Eventually(t, "a long poll", func() bool { return relay.openPulls.Load() > 0 })
-		app.Run(steps[0])
+		app.Run(c.enter)
 		harness.Eventually(t, "the poll to end", func() bool { return relay.openPulls.Load() == 0 })
 		agent.Run(askArgs("Asked while "+name, "--timeout", "3")...).Want(1, "PENDING")
 		if relay.openPulls.Load() > 0 || strings.Contains(app.Text(), "Asked while "+name) {
 			t.Errorf("the app polled while %s", name)
 		}
-		app.Run(steps[1])
+		app.Run(c.leave)
 		app.Wait("Asked while " + name)
 	}
 }
