@@ -31,11 +31,11 @@ printf 'split %.7s' "$VAULT_NUMBER"; sleep 0.1; echo "${VAULT_NUMBER#???????}"; 
 
 func vaultWantEchoMasked(t *testing.T, output string) {
 	t.Helper()
-	// Where a host merges the two streams, this line can land inside another.
-	const onStderr = "error [VAULT_NUMBER]\n"
-	harness.Contains(t, output, onStderr)
+	harness.Contains(t, output, "error [VAULT_NUMBER]\n")
+	// Where a host merges the two streams, any line of stderr can land inside one of stdout.
+	stdout := regexp.MustCompile(`(error \[|Waiting up to |No device could |Released: ).*\n`).ReplaceAllString(output, "")
 	for _, line := range []string{"plain", "spaced", "dashed", "split"} {
-		harness.Contains(t, strings.Replace(output, onStderr, "", 1), line+" [VAULT_NUMBER]")
+		harness.Contains(t, stdout, line+" [VAULT_NUMBER]")
 	}
 	harness.Contains(t, output, "length 16")
 	vaultWantNoCanary(t, "the output", []byte(output))
