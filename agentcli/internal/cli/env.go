@@ -93,15 +93,10 @@ func (e *env) policy(p *state.Pairing) policy.Store {
 	return policy.Store{Pairing: p, Home: home, Workspace: workspace, Recorded: e.namedWorkspace() == "", Now: e.now}
 }
 
-// holdWorkspaces keeps a heartbeat from seeing an installation half done, and new rules from
-// being written into one. A lock that cannot be had does not stop the installation.
+// holdWorkspaces keeps a heartbeat from seeing an installation half done, and new rules from being written into one.
 func (e *env) holdWorkspaces(ctx context.Context) (release func()) {
-	if pairing, err := e.pairing(); err == nil {
-		if unlock, err := pairing.LockRules(ctx, policy.LockPatience); err == nil {
-			return unlock
-		}
-	}
-	return func() {}
+	home, _ := e.home() // The installation was read from it.
+	return home.HoldRules(ctx)
 }
 
 func (e *env) fills() (vault.Fills, error) {

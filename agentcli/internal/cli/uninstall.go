@@ -33,7 +33,7 @@ func (e *env) uninstall(ctx context.Context, yes bool) error {
 	if err != nil {
 		return err
 	}
-	pairing, unusable := e.pairing()
+	_, unusable := e.pairing()
 	if errors.Is(unusable, state.ErrNewer) {
 		return unusable
 	}
@@ -56,7 +56,7 @@ func (e *env) uninstall(ctx context.Context, yes bool) error {
 	// If it stays, the hooks go all the same: with half a pairing they would deny every call.
 	var stuck error
 	if paired {
-		if stuck = e.dropPairing(ctx, pairing); stuck == nil {
+		if stuck = e.dropPairing(ctx); stuck == nil {
 			e.printf("Unpaired. Remove this agent in the app, which revokes its channel.")
 		}
 	}

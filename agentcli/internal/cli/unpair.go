@@ -28,7 +28,7 @@ func unpairCommand(e *env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			pairing, err := home.Pairing()
+			_, err = home.Pairing()
 			if errors.Is(err, state.ErrNotPaired) {
 				e.printf("Not paired; nothing to do.")
 				return nil
@@ -36,7 +36,7 @@ func unpairCommand(e *env) *cobra.Command {
 			if errors.Is(err, state.ErrNewer) {
 				return err
 			}
-			if err := e.dropPairing(cmd.Context(), pairing); err != nil {
+			if err := e.dropPairing(cmd.Context()); err != nil {
 				return err
 			}
 			return e.printRemaining()
@@ -62,8 +62,9 @@ func (e *env) printRemaining() error {
 	return nil
 }
 
-// dropPairing forgets the pairing, which is nil if it is damaged, and tells the phone if it can.
-func (e *env) dropPairing(ctx context.Context, pairing *state.Pairing) error {
+// dropPairing forgets the pairing, even a damaged one, and tells the phone if it can.
+func (e *env) dropPairing(ctx context.Context) error {
+	pairing, _ := e.pairing() // Without one there is nobody to tell.
 	store, guests := e.policy(pairing), guestsOf(pairing)
 	if err := store.Home.RemovePairing(); err != nil {
 		return fmt.Errorf("cannot remove the pairing; make its folder writable, run this again, "+

@@ -106,7 +106,7 @@ func (b Beater) run(ctx context.Context, unlock func()) (result Result, err erro
 
 func (b Beater) exchange(ctx context.Context) (Result, error) {
 	pairing := b.Policy.Pairing
-	unlock, err := pairing.LockRules(ctx, policy.LockPatience)
+	unlock, err := pairing.LockRules(ctx, state.LockPatience)
 	if err != nil {
 		return Result{}, err
 	}

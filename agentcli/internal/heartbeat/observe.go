@@ -100,7 +100,7 @@ func (b Beater) PlanRestore(ctx context.Context, sequence int64) (integrity.Rest
 		return integrity.Restoration{}, err
 	}
 	defer unlock()
-	unlockRules, err := b.Policy.Pairing.LockRules(ctx, policy.LockPatience)
+	unlockRules, err := b.Policy.Pairing.LockRules(ctx, state.LockPatience)
 	if err != nil {
 		return integrity.Restoration{}, err
 	}
@@ -129,7 +129,7 @@ func (b Beater) Restore(ctx context.Context, planned integrity.Restoration) erro
 	if present.Now != planned.Now {
 		return errors.New("a protected file changed meanwhile, so nothing was put back; run this again")
 	}
-	unlock, err := b.Policy.Pairing.LockRules(ctx, policy.LockPatience)
+	unlock, err := b.Policy.Pairing.LockRules(ctx, state.LockPatience)
 	if err != nil {
 		return err
 	}

@@ -23,10 +23,8 @@ const (
 	// fetchLimit bounds a refresh that a tool call waits for.
 	fetchLimit = 3 * time.Second
 	// lockLimit bounds a tool call's wait to store a policy, which applies whether or not it is stored.
-	lockLimit = time.Second
-	// LockPatience bounds the wait of others, for a heartbeat or a setup to be done with the workspaces.
-	LockPatience = 10 * time.Second
-	staleAfter   = time.Minute
+	lockLimit  = time.Second
+	staleAfter = time.Minute
 )
 
 var (
@@ -101,7 +99,7 @@ func decode(data []byte) (*message.Policy, error) {
 
 // Refresh fetches and keeps any newer policy. When there is none it is one request.
 func (s Store) Refresh(ctx context.Context) error {
-	_, err := s.fetch(ctx, LockPatience)
+	_, err := s.fetch(ctx, state.LockPatience)
 	return err
 }
 

@@ -20,8 +20,8 @@ import (
 
 const (
 	secretsVersion = 1
-	// endLimit bounds the wait for a process that is writing the rules of a pairing that is to end.
-	endLimit = 10 * time.Second
+	// LockPatience bounds the wait for LockRules, except on a tool call's path.
+	LockPatience = 10 * time.Second
 )
 
 // ErrNotPaired means that this machine has no pairing.
@@ -59,6 +59,17 @@ func (p *Pairing) LockRules(ctx context.Context, limit time.Duration) (unlock fu
 		err = errors.New("another agentcli is busy with the rules or the protected files; try again")
 	}
 	return unlock, err
+}
+
+// HoldRules is LockRules for the present pairing, if there is one. It is for
+// installing and unpairing, which a lock that cannot be had must not stop.
+func (h Home) HoldRules(ctx context.Context) (release func()) {
+	if p, err := h.Pairing(); err == nil {
+		if unlock, err := p.LockRules(ctx, LockPatience); err == nil {
+			return unlock
+		}
+	}
+	return func() {}
 }
 
 func (h Home) damagedSecrets() error {
@@ -144,13 +155,7 @@ func (h Home) RemovePairing() error { return h.endPairing(os.RemoveAll) }
 
 // endPairing changes the secrets file first, after which nobody makes the old pairing's folder again.
 func (h Home) endPairing(changeSecrets func(path string) error) error {
-	release := func() {}
-	if old, err := h.Pairing(); err == nil {
-		// A lock that cannot be had never keeps the owner in a pairing.
-		if unlock, err := old.LockRules(context.Background(), endLimit); err == nil {
-			release = unlock
-		}
-	}
+	release := h.HoldRules(context.Background())
 	if err := changeSecrets(h.SecretsPath()); err != nil {
 		release()
 		return err

@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -46,8 +45,8 @@ func TestACallThatOutlivesItsPairingIsDeniedAndBringsNothingBack(t *testing.T) {
 	for _, by := range unpairings {
 		for _, end := range []string{"interrupted", "approved"} {
 			t.Run(by[0]+"/"+end, func(t *testing.T) {
-				agent := harness.NewAgent(t)
-				agent.Run("setup", "--host", "claude-code").Want(0)
+				agent := installAgent(t)
+				agent.Run("setup", "--host", "claude-code", "--workspace", ".").Want(0)
 				owner := harness.Pair(t, harness.StartRelay(t), agent)
 				owner.SetRules(askBeforeDeleting)
 				agent.Run("heartbeat").Want(0)
@@ -91,7 +90,7 @@ func TestRulesThatArriveAfterThePairingEndedAreNotKept(t *testing.T) {
 	for _, by := range unpairings {
 		for _, fetcher := range []string{"refresh", "heartbeat"} {
 			t.Run(by[0]+"/"+fetcher, func(t *testing.T) {
-				relay, agent := harness.StartRelay(t), harness.NewAgent(t)
+				relay, agent := harness.StartRelay(t), installAgent(t)
 				target, err := url.Parse(relay.URL)
 				harness.Must(t, err)
 				var holding, held atomic.Bool
@@ -112,7 +111,7 @@ func TestRulesThatArriveAfterThePairingEndedAreNotKept(t *testing.T) {
 				slow := httptest.NewServer(proxy)
 				t.Cleanup(slow.Close)
 
-				agent.Run("setup", "--host", "claude-code").Want(0)
+				agent.Run("setup", "--host", "claude-code", "--workspace", ".").Want(0)
 				owner := harness.Pair(t, relay, agent, "--relay", slow.URL)
 				owner.SetRules(askBeforeDeleting)
 				holding.Store(true)
@@ -128,17 +127,18 @@ func TestRulesThatArriveAfterThePairingEndedAreNotKept(t *testing.T) {
 }
 
 func TestAHeartbeatThatStartsAfterUninstallLeavesNothing(t *testing.T) {
-	agent, _ := harness.Paired(t)
-	agent.Run("setup", "--host", "claude-code").Want(0)
+	agent := installAgent(t)
+	harness.Pair(t, harness.StartRelay(t), agent)
+	agent.Run("setup", "--host", "claude-code", "--workspace", ".").Want(0)
 	agent.Run("uninstall", "--yes").Want(0)
-	agent.Env = slices.DeleteFunc(agent.Env, func(v string) bool { return v == "WORKSPACE="+agent.Workspace })
 	agent.Run("heartbeat", "--if-due").Want(0)
 	agent.Run("uninstall").Want(0, "Nothing is installed")
 }
 
 func TestUninstallRemovesTheHooksThoughThePairingCannotBeRemoved(t *testing.T) {
-	agent, _ := harness.Paired(t)
-	agent.Run("setup", "--host", "claude-code").Want(0)
+	agent := installAgent(t)
+	harness.Pair(t, harness.StartRelay(t), agent)
+	agent.Run("setup", "--host", "claude-code", "--workspace", ".").Want(0)
 	// A file in the folder's place stops even root.
 	secrets := filepath.Join(agent.Home, ".secrets")
 	harness.Must(t, errors.Join(os.RemoveAll(secrets), os.WriteFile(secrets, nil, 0o600)))
@@ -169,8 +169,7 @@ func TestUnpairingStopsAProbe(t *testing.T) {
 }
 
 func TestRulesDoNotReturnToAWorkspaceThatWasRemovedWhileACallWaited(t *testing.T) {
-	agent := harness.NewAgent(t)
-	agent.Env = slices.DeleteFunc(agent.Env, func(v string) bool { return v == "WORKSPACE="+agent.Workspace })
+	agent := installAgent(t)
 	agent.Run("setup", "--workspace", ".").Want(0)
 	owner := harness.Pair(t, harness.StartRelay(t), agent)
 	owner.SetRules(askBeforeDeleting)
